@@ -1,0 +1,14 @@
+//! The rules of the game, written plainly. This is the referee for every faster module.
+
+mod foul;
+mod json;
+mod notation;
+mod position;
+mod rule;
+mod stones;
+
+pub use foul::Foul;
+pub use json::PositionJson;
+pub use notation::parse_moves;
+pub use position::{Outcome, Position};
+pub use rule::Rule;

@@ -1,0 +1,59 @@
+//! What wins under each rule.
+
+use std::fmt;
+
+use crate::grid::Color;
+
+/// A variant of the game. It parses from its name or its Gomocup code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rule {
+    /// Five or more in a row win. Code 0.
+    #[default]
+    Freestyle,
+    /// Exactly five win. Code 1.
+    Standard,
+    /// Black needs exactly five and has fouls; White wins with five or more. Code 4.
+    Renju,
+    /// Five win unless enemy stones touch both ends; six or more always win. Code 8.
+    Caro6,
+    /// Exactly five win, unless enemy stones touch both ends. Code 9.
+    Caro,
+}
+
+impl Rule {
+    pub(crate) const ALL: [Self; 5] = [Self::Freestyle, Self::Standard, Self::Renju, Self::Caro6, Self::Caro];
+
+    pub(crate) const fn name(self) -> &'static str {
+        ["freestyle", "standard", "renju", "caro6", "caro"][self as usize]
+    }
+
+    /// The number that Gomocup's `INFO rule` uses.
+    pub(crate) const fn code(self) -> u8 {
+        [0, 1, 4, 8, 9][self as usize]
+    }
+
+    pub(crate) fn from_code(code: i64) -> Option<Self> {
+        Self::ALL.into_iter().find(|rule| i64::from(rule.code()) == code)
+    }
+
+    pub(crate) const fn has_fouls(self, color: Color) -> bool {
+        matches!((self, color), (Self::Renju, Color::Black))
+    }
+
+    /// Whether an unbroken run wins; `flanked` says that enemy stones touch both of its ends.
+    /// Every shape, threat and defence in the engine is derived from this one definition.
+    pub(crate) const fn run_wins(self, color: Color, length: usize, flanked: bool) -> bool {
+        match length {
+            ..5 => false,
+            5 => !(flanked && matches!(self, Self::Caro6 | Self::Caro)),
+            _ => !(matches!(self, Self::Standard | Self::Caro) || self.has_fouls(color)),
+        }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,39 @@
+//! A gomoku and renju engine.
+//!
+//! Build a [`Position`], hand it to an [`Engine`] with some [`Limits`], and read the [`Report`].
+//!
+//! ```
+//! use tengen::{Engine, Limits, Position, Rule, Size};
+//!
+//! let position = Position::from_moves(Rule::Renju, Size::default(), "h8 g8 i8 a1 j8 a3 k8 a5")?;
+//! let report = Engine::new().best_move(&position, &Limits::default().with_nodes(10_000))?;
+//! assert_eq!(report.best_move().to_string(), "l8");
+//! assert_eq!(report.score().mate(), Some(1));
+//! # Ok::<(), tengen::Error>(())
+//! ```
+
+// Each module uses only those above it.
+mod grid;
+
+mod error;
+
+mod game;
+
+mod engine;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+pub use engine::{Engine, Limits, Line, Report, Score, Stop};
+pub use error::Error;
+pub use game::{Foul, Outcome, Position, Rule};
+pub use grid::{Color, Point, Size};
+
+/// What our own programs, benches and tests need. Nothing here is stable.
+#[doc(hidden)]
+pub mod internal {
+    #[cfg(feature = "cli")]
+    pub use crate::cli::main as cli_main;
+    pub use crate::game::{PositionJson, parse_moves};
+    pub use crate::grid::{Bitboard, Direction, Symmetry};
+}
