@@ -22,6 +22,9 @@ mod game;
 mod engine;
 
 #[cfg(feature = "cli")]
+mod arena;
+
+#[cfg(feature = "cli")]
 mod cli;
 
 pub use engine::{Engine, Limits, Line, Report, Score, Stop};
@@ -32,6 +35,8 @@ pub use grid::{Color, Point, Size};
 /// What our own programs, benches and tests need. Nothing here is stable.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(feature = "cli")]
+    pub use crate::arena::{Elo, Pairs, Sprt, Verdict};
     #[cfg(feature = "cli")]
     pub use crate::cli::main as cli_main;
     pub use crate::game::{PositionJson, parse_moves};

@@ -1,0 +1,5 @@
+//! Tournaments between Gomocup engines.
+
+mod stats;
+
+pub use stats::{Elo, Pairs, Sprt, Verdict};
