@@ -19,7 +19,12 @@ mod error;
 
 mod game;
 
+pub mod flip;
+
 mod engine;
+
+#[cfg(feature = "cli")]
+mod protocol;
 
 #[cfg(feature = "cli")]
 mod arena;
@@ -41,4 +46,6 @@ pub mod internal {
     pub use crate::cli::main as cli_main;
     pub use crate::game::{PositionJson, parse_moves};
     pub use crate::grid::{Bitboard, Direction, Symmetry};
+    #[cfg(feature = "cli")]
+    pub use crate::protocol::{run as run_protocol, run_stdio};
 }

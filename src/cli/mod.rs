@@ -1,6 +1,7 @@
 //! The `tengen` command line: one file for each command.
 
 mod args;
+mod flip;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -16,11 +17,17 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// The flip puzzle
+    #[command(subcommand)]
+    Flip(flip::FlipCommand),
+}
 
 impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
-        match self {}
+        match self {
+            Self::Flip(command) => command.run(),
+        }
     }
 }
 

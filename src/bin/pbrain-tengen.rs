@@ -1,0 +1,6 @@
+//! The engine for Gomocup managers, which pick the protocol by the `pbrain-` in its name.
+//! It ignores its arguments, because some GUIs add their own.
+
+fn main() -> std::process::ExitCode {
+    tengen::internal::run_stdio()
+}

@@ -1,0 +1,48 @@
+//! `tengen flip`: the flip puzzle.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Subcommand;
+use serde_json::json;
+
+use crate::flip::State;
+
+#[derive(Subcommand)]
+pub enum FlipCommand {
+    /// Print a shortest win, as cells numbered 0 to 8 row by row
+    Solve {
+        /// Nine of + and -, or of 1 and 0 [default: ----+----]
+        #[arg(allow_hyphen_values = true)]
+        state: Option<String>,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+impl FlipCommand {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let Self::Solve { state, json } = self;
+        let state = state.map_or(Ok(State::start()), |text| text.parse())?;
+        let mut out = io::stdout().lock();
+        match state.solve() {
+            moves if json => writeln!(out, "{}", json!({ "moves": moves }))?,
+            None => writeln!(out, "{state} cannot be won")?,
+            Some(moves) if moves.is_empty() => writeln!(out, "{state} is already won")?,
+            Some(moves) => print_win(&mut out, state, &moves)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn print_win(out: &mut impl Write, mut state: State, moves: &[usize]) -> anyhow::Result<()> {
+    let cells: Vec<_> = moves.iter().map(usize::to_string).collect();
+    let unit = if moves.len() == 1 { "move" } else { "moves" };
+    writeln!(out, "{state} is won in {} {unit}: {}", moves.len(), cells.join(" "))?;
+    for &cell in moves {
+        state = state.play(cell)?;
+        writeln!(out, "{state} after {cell}")?;
+    }
+    Ok(())
+}

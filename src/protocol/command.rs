@@ -1,0 +1,239 @@
+//! What a manager can ask, and how lines become commands.
+
+use std::mem;
+
+use super::info::Info;
+use super::lines::Line;
+use super::wire::{self, Field};
+use crate::error::Error;
+use crate::flip;
+use crate::grid::{Point, Size};
+
+/// One whole command, however many lines it took.
+#[derive(Debug, PartialEq)]
+pub enum Command {
+    About,
+    Start(Size),
+    Restart,
+    /// A setting by its key. A bad value is kept, because INFO is never answered.
+    Info(String, Result<Info, Error>),
+    Request(Request),
+    Play(Point),
+    TakeBack(Point),
+    Flip(flip::State),
+    Stop,
+    End,
+    /// Comes before the first `yx` command, which changes the meaning of rule 2.
+    Yixin,
+    ShowInfo,
+    Load(Vec<(Point, Field)>),
+    ShowForbidden,
+    ClearHash,
+    Bar(Vec<Point>),
+    Unbar(Vec<Point>),
+    UnbarAll,
+    /// A `yx` command whose answer a user is waiting for.
+    Unsupported(String),
+    /// A known command that is malformed.
+    Refused(Error),
+    Unknown(String),
+}
+
+/// A command that is answered by a move.
+#[derive(Debug, PartialEq)]
+pub enum Request {
+    Begin,
+    Turn(Point),
+    Board(Vec<(Point, Field)>),
+    /// The position as it stands, with this many lines.
+    Analyse(usize),
+    Swap2(Vec<Point>),
+}
+
+/// Turns lines into commands.
+#[derive(Default)]
+pub struct Parser {
+    expecting: Expecting,
+    yixin: bool,
+}
+
+/// What the last command said would follow it.
+#[derive(Default)]
+enum Expecting {
+    #[default]
+    Command,
+    Rows(List),
+    /// The cells and `done` of an ignored command, if it has any.
+    IgnoredRows,
+    IgnoredPath,
+}
+
+/// What a line does when it is read as a command.
+enum Opening {
+    Whole(Command),
+    Expect(Expecting),
+}
+
+impl Parser {
+    /// Takes one line and emits the commands that it completes.
+    pub fn feed(&mut self, line: &Line, emit: &mut impl FnMut(Command)) {
+        // Managers send INFO from other threads, so it may turn up inside a list.
+        if line.keyword == "INFO" {
+            let key = line.second_word().to_ascii_lowercase();
+            if let Some(info) = Info::parse(&key, line) {
+                emit(Command::Info(key, info));
+            }
+            return;
+        }
+        let done = line.keyword == "DONE";
+        let opening = open(line).unwrap_or_else(|error| Opening::Whole(Command::Refused(error)));
+        let unknown = matches!(opening, Opening::Whole(Command::Unknown(_)));
+        match mem::take(&mut self.expecting) {
+            Expecting::Rows(list) if done => emit(list.close()),
+            Expecting::Rows(list) if unknown => self.expecting = Expecting::Rows(list.with_row(line)),
+            Expecting::Rows(list) => {
+                emit(list.abandon());
+                self.begin(line, opening, emit);
+            }
+            Expecting::IgnoredRows if done => {}
+            Expecting::IgnoredRows if line.keyword.starts_with(|c: char| c.is_ascii_digit() || c == '-') => {
+                self.expecting = Expecting::IgnoredRows;
+            }
+            Expecting::IgnoredPath => {}
+            Expecting::IgnoredRows | Expecting::Command => self.begin(line, opening, emit),
+        }
+    }
+
+    /// The end of the input is an `END`.
+    pub fn finish(self, emit: &mut impl FnMut(Command)) {
+        if let Expecting::Rows(list) = self.expecting {
+            emit(list.abandon());
+        }
+        emit(Command::End);
+    }
+
+    fn begin(&mut self, line: &Line, opening: Opening, emit: &mut impl FnMut(Command)) {
+        if line.keyword.starts_with("YX") && !mem::replace(&mut self.yixin, true) {
+            emit(Command::Yixin);
+        }
+        match opening {
+            Opening::Whole(command) => {
+                if matches!(command, Command::Unsupported(_)) {
+                    self.expecting = Expecting::IgnoredRows;
+                }
+                emit(command);
+            }
+            Opening::Expect(expecting) => self.expecting = expecting,
+        }
+    }
+}
+
+fn open(line: &Line) -> Result<Opening, Error> {
+    let list = |kind| Ok(Opening::Expect(Expecting::Rows(List::new(kind))));
+    Ok(Opening::Whole(match line.keyword.as_str() {
+        "ABOUT" => Command::About,
+        "START" | "RECTSTART" => Command::Start(wire::parse_size(line.argument()?)?),
+        "RESTART" => Command::Restart,
+        "BEGIN" => Command::Request(Request::Begin),
+        "TURN" => Command::Request(Request::Turn(wire::parse_cell(line.argument()?)?)),
+        "PLAY" => Command::Play(wire::parse_cell(line.argument()?)?),
+        "TAKEBACK" => Command::TakeBack(wire::parse_cell(line.argument()?)?),
+        "FLIP" if line.argument()?.is_empty() => Command::Flip(flip::State::start()),
+        "FLIP" => Command::Flip(line.argument()?.parse()?),
+        "STOP" | "YXSTOP" => Command::Stop,
+        "END" => Command::End,
+        "YXSHOWINFO" => Command::ShowInfo,
+        "YXSHOWFORBID" => Command::ShowForbidden,
+        "YXHASHCLEAR" => Command::ClearHash,
+        "YXBLOCKRESET" => Command::UnbarAll,
+        "YXNBEST" => Command::Request(Request::Analyse(parse_line_count(line.argument()?)?)),
+        "BOARD" => return list(Kind::Board),
+        "YXBOARD" => return list(Kind::Load),
+        "SWAP2BOARD" => return list(Kind::Swap2),
+        "YXBLOCK" => return list(Kind::Bar),
+        "YXBLOCKUNDO" => return list(Kind::Unbar),
+        keyword if keyword.starts_with("YX") => return Ok(open_other_yixin(keyword)),
+        keyword => Command::Unknown(keyword.to_owned()),
+    }))
+}
+
+fn open_other_yixin(keyword: &str) -> Opening {
+    const AWAITED: [&str; 4] = ["YXBALANCE", "YXSEARCHDEFEND", "YXSWAP2", "YXSOOSORV"];
+    const WITH_PATH: [&str; 8] = [
+        "YXHASHDUMP",
+        "YXHASHLOAD",
+        "YXSETDATABASE",
+        "YXDBTO",
+        "YXDBMERGE",
+        "YXDBSPLIT",
+        "YXLIBTODB",
+        "YXTXTTODB",
+    ];
+    let find = |families: &[&str]| {
+        families.iter().find(|&family| keyword.starts_with(family)).map(|f| f.to_lowercase())
+    };
+    match (find(&AWAITED), find(&WITH_PATH)) {
+        (Some(family), _) => Opening::Whole(Command::Unsupported(family)),
+        (_, Some(_)) => Opening::Expect(Expecting::IgnoredPath),
+        _ => Opening::Expect(Expecting::IgnoredRows),
+    }
+}
+
+fn parse_line_count(text: &str) -> Result<usize, Error> {
+    let count = text.parse::<usize>().ok().filter(|&count| count > 0);
+    count
+        .map(|count| count.min(Size::MAX_CELLS))
+        .ok_or_else(|| Error::syntax(text, "a number of lines from 1"))
+}
+
+/// The commands that carry one cell a line, up to `DONE`.
+#[derive(Clone, Copy)]
+enum Kind {
+    Board,
+    Load,
+    Swap2,
+    Bar,
+    Unbar,
+}
+
+/// Such a command while it is being read. Its first bad row spoils it, so that it gets one error.
+struct List {
+    kind: Kind,
+    rows: Result<Vec<(Point, Field)>, Error>,
+}
+
+impl List {
+    fn new(kind: Kind) -> Self {
+        Self { kind, rows: Ok(Vec::new()) }
+    }
+
+    fn with_row(self, line: &Line) -> Self {
+        let parse = |text| match self.kind {
+            Kind::Board | Kind::Load => wire::parse_stone(text),
+            Kind::Swap2 | Kind::Bar | Kind::Unbar => Ok((wire::parse_cell(text)?, Field::Own)),
+        };
+        let rows = self.rows.and_then(|mut rows| {
+            if rows.len() == Size::MAX_CELLS {
+                return Err(Error::Invalid(format!("the list has more than {} cells", Size::MAX_CELLS)));
+            }
+            rows.push(line.text().and_then(parse).map_err(|error| error.in_move(rows.len()))?);
+            Ok(rows)
+        });
+        Self { kind: self.kind, rows }
+    }
+
+    fn close(self) -> Command {
+        let points = |rows: Vec<(Point, Field)>| rows.into_iter().map(|(point, _)| point).collect();
+        self.rows.map_or_else(Command::Refused, |rows| match self.kind {
+            Kind::Board => Command::Request(Request::Board(rows)),
+            Kind::Load => Command::Load(rows),
+            Kind::Swap2 => Command::Request(Request::Swap2(points(rows))),
+            Kind::Bar => Command::Bar(points(rows)),
+            Kind::Unbar => Command::Unbar(points(rows)),
+        })
+    }
+
+    fn abandon(self) -> Command {
+        Command::Refused(Error::Invalid("the list of cells did not end with DONE".into()))
+    }
+}

@@ -1,0 +1,64 @@
+//! Lines of input, read in bounded memory.
+
+use std::io::{BufRead, Read};
+
+use crate::error::Error;
+
+/// The longest line that is understood, in bytes.
+const MAX_LINE: usize = 4096;
+
+/// A line that is not blank, split at its first word.
+pub struct Line {
+    /// The first word in upper case.
+    pub keyword: String,
+    text: String,
+    too_long: bool,
+}
+
+impl Line {
+    /// The whole line.
+    pub fn text(&self) -> Result<&str, Error> {
+        if self.too_long {
+            return Err(Error::Invalid(format!("the line is longer than {MAX_LINE} bytes")));
+        }
+        Ok(&self.text)
+    }
+
+    /// What follows the keyword.
+    pub fn argument(&self) -> Result<&str, Error> {
+        Ok(split_word(self.text()?).1)
+    }
+
+    /// The word after the keyword, which even a line that is too long has.
+    pub fn second_word(&self) -> &str {
+        split_word(split_word(&self.text).1).0
+    }
+}
+
+/// The first word of a trimmed text, and the rest.
+pub fn split_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+/// The lines up to the end of the input or the first failure to read it.
+pub fn lines(mut input: impl BufRead) -> impl Iterator<Item = Line> {
+    let mut too_long = false;
+    std::iter::from_fn(move || {
+        loop {
+            // The rest of a long line is skipped only now, so that even an endless one is refused.
+            if too_long {
+                input.skip_until(b'\n').ok()?;
+            }
+            let mut bytes = Vec::new();
+            let count = input.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut bytes).ok()?;
+            if count == 0 {
+                return None;
+            }
+            too_long = count > MAX_LINE && !bytes.ends_with(b"\n");
+            let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
+            if too_long || !text.is_empty() {
+                return Some(Line { keyword: split_word(&text).0.to_ascii_uppercase(), text, too_long });
+            }
+        }
+    })
+}
