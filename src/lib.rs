@@ -24,6 +24,9 @@ pub mod flip;
 mod engine;
 
 #[cfg(feature = "cli")]
+mod record;
+
+#[cfg(feature = "cli")]
 mod protocol;
 
 #[cfg(feature = "cli")]

@@ -1,7 +1,15 @@
 //! Flags that several commands share.
 
-use clap::Args;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::thread::available_parallelism;
+use std::time::Duration;
 
+use anyhow::{Context, Result};
+use clap::{Args, value_parser};
+
+use super::source::read_file;
+use crate::engine::{Engine, Limits};
 use crate::game::Rule;
 use crate::grid::Size;
 
@@ -14,4 +22,63 @@ pub struct BoardArgs {
     /// The board: 15 or 20x15, with sides from 5 to 22 [default: 15]
     #[arg(long)]
     pub size: Option<Size>,
+}
+
+/// The engine, and the limits of one search.
+#[derive(Args)]
+pub struct SearchArgs {
+    /// Search for at most this many milliseconds [default: 1000, if no other limit is given]
+    #[arg(long, value_name = "MS")]
+    time_ms: Option<u32>,
+    /// Search to this depth
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// Search about this many nodes
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Search on this many threads [default: every core, or 1 with --nodes or --depth]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// From 1, the classic player, to 10, full strength
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u8).range(1..=10))]
+    level: u8,
+    /// Fix the random choices, of the opening and of the lower levels
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Evaluate with these weights in place of the embedded ones
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// The size of the hash table in MiB
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u32).range(1..=65_536))]
+    hash_mb: Option<u32>,
+}
+
+impl SearchArgs {
+    pub fn engine(&self) -> Result<Engine> {
+        let cores = available_parallelism().map_or(1, NonZeroUsize::get).min(256);
+        let mut engine = Engine::new();
+        engine.set_threads(self.threads.map_or(if self.counts_work() { 1 } else { cores }, usize::from))?;
+        engine.set_level(self.level)?;
+        engine.set_seed(self.seed);
+        engine.set_hash_size(self.hash_mb.map(|mib| (mib as usize).saturating_mul(1 << 20)));
+        if let Some(path) = &self.weights {
+            engine.set_weights(&read_file(path)?).with_context(|| path.display().to_string())?;
+        }
+        Ok(engine)
+    }
+
+    pub fn limits(&self) -> Limits {
+        let time_ms = self.time_ms.or((!self.counts_work()).then_some(1000));
+        let time = time_ms.map(|ms| Duration::from_millis(ms.into()));
+        Limits { time, depth: self.depth, nodes: self.nodes, ..Limits::default() }
+    }
+
+    /// Whether the user expects the same answer each time, so that each search must start from a cleared engine.
+    pub fn is_repeatable(&self) -> bool {
+        self.counts_work() || self.seed.is_some()
+    }
+
+    fn counts_work(&self) -> bool {
+        self.nodes.is_some() || self.depth.is_some()
+    }
 }

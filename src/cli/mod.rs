@@ -1,7 +1,13 @@
 //! The `tengen` command line: one file for each command.
 
 mod args;
+mod best;
+mod board;
+mod convert;
 mod flip;
+mod input;
+mod show;
+mod source;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -18,6 +24,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find the best move in a position
+    Best(best::Best),
+    /// Describe a position: the board, the result and Black's fouls
+    Show(show::Show),
+    /// Write games as SGF, Piskvork's .psq or move lists
+    Convert(convert::Convert),
     /// The flip puzzle
     #[command(subcommand)]
     Flip(flip::FlipCommand),
@@ -26,6 +38,9 @@ enum Command {
 impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Best(command) => command.run(),
+            Self::Show(command) => command.run(),
+            Self::Convert(command) => command.run(),
             Self::Flip(command) => command.run(),
         }
     }
@@ -33,7 +48,11 @@ impl Command {
 
 /// Runs the command on the process's arguments.
 pub fn main() -> ExitCode {
-    match Cli::parse().command.run() {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return refuse(&error),
+    };
+    match cli.command.run() {
         Ok(status) => status,
         // A reader such as `head` that has seen enough is no error of ours.
         Err(error)
@@ -46,4 +65,15 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// Prints the help that was asked for, or a mistake in the arguments on one line.
+fn refuse(error: &clap::Error) -> ExitCode {
+    let text = error.to_string();
+    if !text.starts_with("error:") {
+        error.exit();
+    }
+    let cause = text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    eprintln!("{}", board::spaced(cause.map(str::trim).filter(|line| !line.is_empty())));
+    ExitCode::from(2)
 }

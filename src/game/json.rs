@@ -21,6 +21,11 @@ pub struct PositionJson {
 }
 
 impl PositionJson {
+    /// How many of the position's stones come from `black` and `white`, before those of `moves`.
+    pub fn stones_set_up(&self) -> usize {
+        self.black.len() + self.white.len()
+    }
+
     /// Sets up `black` and `white`, then plays `moves`. The arguments fill in missing keys.
     ///
     /// `to_move` is the side to move at the end. Without it, the moves start with White if Black has more

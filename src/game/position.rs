@@ -118,6 +118,22 @@ impl Position {
         Ok(())
     }
 
+    /// Plays or passes as a game file does, even after the end: people overlook fouls and fives.
+    #[cfg(feature = "cli")]
+    pub(crate) fn play_on(&mut self, point: Option<Point>) -> Result<(), Error> {
+        let Some(point) = point else {
+            self.to_move = !self.to_move;
+            return Ok(());
+        };
+        self.check_empty(point)?;
+        let had_ended = self.outcome.take().is_some();
+        self.play(point)?;
+        if had_ended {
+            self.outcome = self.judge().or(self.outcome);
+        }
+        Ok(())
+    }
+
     /// Lifts the last stone and gives the turn to its owner.
     pub fn undo(&mut self) -> Option<Point> {
         let point = self.moves.pop()?;

@@ -1,0 +1,34 @@
+//! Positions as JSON objects, one after another.
+
+use serde::Deserialize;
+use serde_json::{Deserializer, Value};
+
+use super::{Games, Options, Record, games_from};
+use crate::error::Error;
+use crate::game::PositionJson;
+
+pub fn read(text: &str, options: Options) -> Games<'_> {
+    let mut objects = Deserializer::from_str(text).into_iter();
+    games_from(move || {
+        let object =
+            objects.next().transpose().map_err(|error| Error::Invalid(format!("bad JSON: {error}")))?;
+        Ok(object.map(|object| Record::from_json(&object, options)))
+    })
+}
+
+impl Record {
+    /// The game that a JSON object describes. The options fill in missing keys.
+    pub fn from_json(object: &Value, options: Options) -> Result<Self, Error> {
+        let json = PositionJson::deserialize(object).map_err(|error| Error::Invalid(error.to_string()))?;
+        let count = json.stones_set_up();
+        let position =
+            json.into_position(options.rule.unwrap_or_default(), options.size.unwrap_or_default())?;
+        let (set_up, moves) = position.moves().split_at(count);
+        Ok(Self {
+            set_up: set_up.iter().filter_map(|&point| Some((point, position.stone(point)?))).collect(),
+            first: [position.to_move(), !position.to_move()][moves.len() % 2],
+            id: object.get("id").cloned(),
+            ..Self::new(position.rule(), position.size(), moves.iter().copied())
+        })
+    }
+}

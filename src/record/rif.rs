@@ -1,0 +1,182 @@
+//! RenjuNet's `.rif`: XML with tables of rules, players and tournaments, and then the games.
+
+use std::collections::HashMap;
+
+use encoding_rs::Encoding;
+use quick_xml::escape::unescape;
+use quick_xml::events::{BytesStart, Event};
+
+use super::text::{self, Places};
+use super::{Games, Move, Options, Record, at, games_from};
+use crate::error::Error;
+use crate::game::{Outcome, Rule, parse_moves};
+use crate::grid::Color;
+
+const MAX_NESTING: usize = 1000;
+
+/// The charset that the XML declaration names.
+pub fn charset(bytes: &[u8]) -> Option<&'static Encoding> {
+    match quick_xml::Reader::from_reader(bytes.trim_ascii_start()).read_event() {
+        Ok(Event::Decl(declaration)) => text::declared(declaration.encoding()?.ok()?.as_bytes()),
+        _ => None,
+    }
+}
+
+pub fn read(text: &str, options: Options) -> Games<'_> {
+    let mut xml = quick_xml::Reader::from_str(text);
+    xml.config_mut().expand_empty_elements = true;
+    xml.config_mut().allow_dangling_amp = true;
+    let mut reader =
+        Reader { text, xml, options, open: Vec::new(), rows: HashMap::new(), places: Places::default() };
+    games_from(move || reader.next_game())
+}
+
+/// An element's attributes, by their names in lower case.
+#[derive(Default)]
+struct Attributes(HashMap<String, String>);
+
+impl Attributes {
+    fn of(element: &BytesStart) -> Result<Self, quick_xml::Error> {
+        let pairs = element.attributes().map(|attribute| {
+            let attribute = attribute?;
+            Ok((attribute.key.as_ref().to_ascii_lowercase(), resolve(&attribute.value)))
+        });
+        pairs.collect::<Result<_, _>>().map(Self)
+    }
+
+    fn get(&self, name: &str) -> &str {
+        self.0.get(name).map_or("", |value| value.trim())
+    }
+}
+
+/// Text with its entities resolved. One that XML lacks, such as `&nbsp;`, stays as it is written.
+fn resolve(raw: &str) -> String {
+    unescape(raw).unwrap_or(raw.into()).into_owned()
+}
+
+/// A `<game>` as it stands in the file.
+#[derive(Default)]
+struct Game {
+    offset: u64,
+    attributes: Attributes,
+    moves: String,
+    info: String,
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    xml: quick_xml::Reader<&'a [u8]>,
+    options: Options,
+    /// The names of the open elements, in lower case.
+    open: Vec<String>,
+    /// The rows of the tables, by element name and id.
+    rows: HashMap<(String, String), Attributes>,
+    places: Places,
+}
+
+impl Reader<'_> {
+    fn next_game(&mut self) -> Result<Option<Result<Record, Error>>, Error> {
+        let mut game = Game::default();
+        loop {
+            let offset = self.xml.buffer_position();
+            let content = match self.xml.read_event().map_err(|error| self.error(offset, error))? {
+                Event::Start(element) => {
+                    if let Some(attributes) =
+                        self.start(&element).map_err(|error| self.error(offset, error))?
+                    {
+                        game = Game { offset, attributes, ..Game::default() };
+                    }
+                    continue;
+                }
+                Event::End(_) if self.open.pop().is_some_and(|name| name == "game") => {
+                    return Ok(Some(self.record(&game).map_err(|error| self.error(game.offset, error))));
+                }
+                Event::Text(text) => text.xml10_content().into_owned(),
+                Event::CData(text) => text.xml10_content().into_owned(),
+                Event::GeneralRef(name) => resolve(&format!("&{};", name.xml10_content())),
+                Event::Eof => match self.open.pop() {
+                    Some(name) => {
+                        return Err(self.error(offset, format!("the file is cut off inside <{name}>")));
+                    }
+                    None => return Ok(None),
+                },
+                _ => continue,
+            };
+            match self.open.last().map(String::as_str) {
+                Some("move") => game.moves.push_str(&content),
+                Some("info") => game.info.push_str(&content),
+                _ => {}
+            }
+        }
+    }
+
+    /// Opens an element. It keeps a table's row, and returns a game's attributes.
+    fn start(&mut self, element: &BytesStart) -> Result<Option<Attributes>, Error> {
+        let name = element.local_name().as_ref().to_ascii_lowercase();
+        let attributes = || Attributes::of(element).map_err(|error| Error::Invalid(error.to_string()));
+        let in_game = self.open.iter().any(|name| name == "game");
+        if self.open.len() == MAX_NESTING {
+            return Err(Error::Invalid("elements nest more than 1,000 deep".into()));
+        }
+        self.open.push(name.clone());
+        match name.as_str() {
+            "game" if in_game => return Err(Error::Invalid("a game starts inside another".into())),
+            "move" if !in_game => return Err(Error::Invalid("moves stand outside a game".into())),
+            "game" => return attributes().map(Some),
+            "rule" | "player" | "tournament" => {
+                let row = attributes()?;
+                self.rows.insert((name, row.get("id").to_owned()), row);
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    fn record(&self, game: &Game) -> Result<Record, Error> {
+        // A field of the table row to which one of the game's attributes refers.
+        let look_up = |attribute, table: &str, field| {
+            let row = self.rows.get(&(table.to_owned(), game.attributes.get(attribute).to_owned()));
+            row.map_or("", |row| row.get(field))
+        };
+        let player = |side| ["name", "surname"].map(|field| look_up(side, "player", field)).join(" ");
+        let is_gomoku = look_up("rule", "rule", "name").to_ascii_lowercase().contains("gomoku");
+        let rule = self.options.rule.unwrap_or(if is_gomoku { Rule::Standard } else { Rule::Renju });
+        let record = Record {
+            moves: moves(&game.moves)?,
+            players: ["black", "white"].map(|side| player(side).trim().to_owned()),
+            result: match game.attributes.get("bresult").replace(',', ".").parse() {
+                Ok(1.0) => Some(Outcome::Win(Color::Black)),
+                Ok(0.5) => Some(Outcome::Draw),
+                Ok(0.0) => Some(Outcome::Win(Color::White)),
+                _ => None,
+            },
+            event: look_up("tournament", "tournament", "name").to_owned(),
+            date: look_up("tournament", "tournament", "start").to_owned(),
+            round: game.attributes.get("round").to_owned(),
+            comment: game.info.trim().to_owned(),
+            id: game.attributes.0.get("id").map(|id| id.as_str().into()),
+            ..Record::new(rule, self.options.size.unwrap_or_default(), [])
+        };
+        record.checked()
+    }
+
+    fn error(&mut self, offset: u64, cause: impl std::fmt::Display) -> Error {
+        let cause: String = cause.to_string().replace(char::is_control, " ").chars().take(200).collect();
+        at(self.places.name(self.text.as_bytes(), offset as usize), cause)
+    }
+}
+
+/// Cells keep their names, although RenjuNet draws row 1 at the bottom.
+fn moves(text: &str) -> Result<Vec<Move>, Error> {
+    let mut moves = Vec::new();
+    for word in text.split_whitespace() {
+        if word == "--" || word.eq_ignore_ascii_case("pass") {
+            moves.push(Move::default());
+        } else {
+            let points = parse_moves(word)
+                .map_err(|_| Error::syntax(word, "a cell such as h8").in_move(moves.len()))?;
+            moves.extend(points.into_iter().map(Move::from));
+        }
+    }
+    Ok(moves)
+}
