@@ -23,6 +23,8 @@ pub mod flip;
 
 mod engine;
 
+mod opening;
+
 #[cfg(feature = "cli")]
 mod record;
 

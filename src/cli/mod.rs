@@ -3,11 +3,14 @@
 mod args;
 mod best;
 mod board;
+mod brain;
 mod convert;
 mod flip;
 mod input;
+mod openings;
 mod show;
 mod source;
+mod tournament;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -30,6 +33,12 @@ enum Command {
     Show(show::Show),
     /// Write games as SGF, Piskvork's .psq or move lists
     Convert(convert::Convert),
+    /// Play a match or a tournament between Gomocup engines
+    Match(Box<tournament::Match>),
+    /// Draw balanced openings, or convert a file of openings
+    Openings(openings::Openings),
+    #[command(hide = true)]
+    Brain,
     /// The flip puzzle
     #[command(subcommand)]
     Flip(flip::FlipCommand),
@@ -41,6 +50,9 @@ impl Command {
             Self::Best(command) => command.run(),
             Self::Show(command) => command.run(),
             Self::Convert(command) => command.run(),
+            Self::Match(command) => command.run(),
+            Self::Openings(command) => command.run(),
+            Self::Brain => brain::run(),
             Self::Flip(command) => command.run(),
         }
     }

@@ -12,6 +12,7 @@ mod tree;
 mod write;
 
 pub use file::{GameFile, Options};
+pub use text::lines;
 pub use write::{Format, Writer};
 
 use serde_json::Value;

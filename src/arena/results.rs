@@ -1,0 +1,112 @@
+//! A tournament's games so far, and the running totals.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+
+use super::{Game, Pairs, Setup, Verdict};
+use crate::grid::Color;
+
+/// What one engine has scored against one opponent, or against all.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    /// Losses, draws and wins.
+    pub games: [u64; 3],
+    pub pairs: Pairs,
+}
+
+/// The games of one set-up, each counted once.
+pub struct Results {
+    setup: Setup,
+    games: BTreeMap<u64, Game>,
+    /// By engine, then by opponent.
+    tallies: Vec<Vec<Tally>>,
+    /// The pairs that the SPRT has seen.
+    tested: Pairs,
+    verdict: Option<Verdict>,
+}
+
+impl Results {
+    pub(super) fn new(setup: Setup) -> Self {
+        let tallies = vec![vec![Tally::default(); setup.engines.len()]; setup.engines.len()];
+        Self { setup, games: BTreeMap::new(), tallies, tested: Pairs::default(), verdict: None }
+    }
+
+    /// Admits another run of the same set-up, which may be longer.
+    pub(super) fn admit(&mut self, other: &Setup) -> Result<()> {
+        self.setup.check_same(other)?;
+        self.setup.pairs = self.setup.pairs.max(other.pairs);
+        Ok(())
+    }
+
+    /// Counts a game, unless one with its number is counted already.
+    pub(super) fn add(&mut self, game: Game) -> Result<()> {
+        let number = game.number;
+        ensure!((1..=self.setup.games()).contains(&number), "game {number} is not in the schedule");
+        let players = self.setup.players(number);
+        let scheduled = Color::BOTH.iter().all(|&c| game.player(c) == self.setup.engines[players[c]].name);
+        ensure!(scheduled, "game {number} is not between the engines that the schedule names");
+        if self.games.contains_key(&number) {
+            return Ok(());
+        }
+        let twin = self.games.get(&if number % 2 == 1 { number + 1 } else { number - 1 });
+        for color in Color::BOTH {
+            let tally = &mut self.tallies[players[color]][players[!color]];
+            tally.games[game.half_points(color)] += 1;
+            if let Some(twin) = twin {
+                tally.pairs.add(game.half_points(color) + twin.half_points(!color));
+            }
+        }
+        self.games.insert(number, game);
+        self.advance_test();
+        Ok(())
+    }
+
+    /// Feeds the SPRT in the order of the schedule. Taking pairs as they finish would favour short games,
+    /// and would make the verdict depend on the machine.
+    fn advance_test(&mut self) {
+        while let (Some(sprt), None) = (self.setup.sprt, self.verdict) {
+            let next = 2 * self.tested.count() + 1;
+            let (Some(first), Some(second)) = (self.games.get(&next), self.games.get(&(next + 1))) else {
+                break;
+            };
+            self.tested.add(first.half_points(Color::Black) + second.half_points(Color::White));
+            self.verdict = sprt.verdict(&self.tested);
+        }
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// In the order of the schedule.
+    pub fn games(&self) -> impl ExactSizeIterator<Item = &Game> {
+        self.games.values()
+    }
+
+    pub(super) fn contains(&self, number: u64) -> bool {
+        self.games.contains_key(&number)
+    }
+
+    pub(super) fn against(&self, engine: usize, opponent: usize) -> Tally {
+        self.tallies[engine][opponent]
+    }
+
+    /// An engine's score against all its opponents.
+    pub fn total(&self, engine: usize) -> Tally {
+        let row = &self.tallies[engine];
+        Tally {
+            games: std::array::from_fn(|i| row.iter().map(|tally| tally.games[i]).sum()),
+            pairs: Pairs(std::array::from_fn(|i| row.iter().map(|tally| tally.pairs.0[i]).sum())),
+        }
+    }
+
+    /// The pairs on which the SPRT stands.
+    pub fn tested(&self) -> &Pairs {
+        &self.tested
+    }
+
+    pub(super) fn verdict(&self) -> Option<Verdict> {
+        self.verdict
+    }
+}

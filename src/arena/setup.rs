@@ -1,0 +1,99 @@
+//! Everything that bears on a tournament's results. It heads the results file.
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{Sprt, Terms};
+use crate::game::{Position, Rule};
+use crate::grid::{Point, Size};
+
+/// An engine as the results know it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contestant {
+    pub name: String,
+    /// Of its files. Their paths are left out, so that shards may run from different folders.
+    pub checksum: String,
+    pub args: Vec<String>,
+    #[serde(flatten)]
+    pub terms: Terms,
+}
+
+/// Who plays whom, at what, and under which limits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub rule: Rule,
+    pub size: Size,
+    /// The first engine meets each of the others, and they do not meet.
+    pub gauntlet: bool,
+    /// The pairs of games in each encounter. It alone may differ between runs that share results.
+    pub pairs: u32,
+    pub seed: u32,
+    /// A game is drawn once this many stones stand on the board.
+    pub draw_after: Option<u16>,
+    pub sprt: Option<Sprt>,
+    pub engines: Vec<Contestant>,
+    /// In the order of play.
+    pub openings: Vec<Vec<Point>>,
+}
+
+impl Setup {
+    const MAX_ENGINES: usize = 256;
+
+    /// Refuses a set-up that cannot be played or reported.
+    pub fn check(&self) -> Result<()> {
+        let count = self.engines.len();
+        ensure!(
+            (2..=Self::MAX_ENGINES).contains(&count),
+            "a match needs from 2 to {} engines, not {count}",
+            Self::MAX_ENGINES
+        );
+        for (index, Contestant { name, .. }) in self.engines.iter().enumerate() {
+            ensure!(!name.is_empty() && !name.contains(char::is_control), "{name:?} cannot be a name");
+            ensure!(self.engines[..index].iter().all(|e| e.name != *name), "two engines are named {name:?}");
+        }
+        ensure!(self.pairs > 0, "pairs must be 1 or more");
+        ensure!(!self.openings.is_empty(), "there are no openings");
+        for (index, moves) in self.openings.iter().enumerate() {
+            Position::replay(self.rule, self.size, moves)
+                .with_context(|| format!("opening {}", index + 1))?;
+        }
+        let Some(Sprt { elo0, elo1, alpha, beta }) = self.sprt else { return Ok(()) };
+        ensure!(count == 2, "an SPRT compares 2 engines, not {count}");
+        ensure!(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0, "an SPRT needs elo0 < elo1, within ±1000");
+        ensure!([alpha, beta].iter().all(|&r| 0.0 < r && r < 0.5), "an SPRT needs risks between 0 and 0.5");
+        Ok(())
+    }
+
+    /// A short name that is the same for set-ups whose results may be mixed.
+    pub fn fingerprint(&self) -> String {
+        format!("{:08x}", crc32fast::hash(self.essence().to_string().as_bytes()))
+    }
+
+    /// Refuses to mix results with those of `other`, naming the first thing that differs.
+    pub(super) fn check_same(&self, other: &Self) -> Result<()> {
+        match difference("", &self.essence(), &other.essence()) {
+            Some(difference) => anyhow::bail!("it has a different set-up: {difference}"),
+            None => Ok(()),
+        }
+    }
+
+    fn essence(&self) -> Value {
+        json!(Self { pairs: 0, ..self.clone() })
+    }
+}
+
+fn difference(place: &str, ours: &Value, theirs: &Value) -> Option<String> {
+    match (ours, theirs) {
+        _ if ours == theirs => None,
+        (Value::Object(a), Value::Object(b)) => a
+            .keys()
+            .chain(b.keys())
+            .find_map(|key| difference(format!("{place} {key}").trim_start(), &ours[key], &theirs[key])),
+        (Value::Array(a), Value::Array(b)) if place == "engines" && a.len() == b.len() => {
+            (1..).zip(a.iter().zip(b)).find_map(|(n, (a, b))| difference(&format!("engine {n}'s"), a, b))
+        }
+        (Value::Array(_), _) => Some(format!("the {place} differ")),
+        _ => Some(format!("{place} is {theirs}, not {ours}")),
+    }
+}
