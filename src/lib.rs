@@ -17,9 +17,15 @@ mod grid;
 
 mod error;
 
+mod simd;
+
 mod game;
 
 pub mod flip;
+
+mod scan;
+
+mod sort;
 
 mod engine;
 

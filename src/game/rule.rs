@@ -41,12 +41,17 @@ impl Rule {
         matches!((self, color), (Self::Renju, Color::Black))
     }
 
+    /// Whether enemy stones at both ends spoil a five.
+    pub(crate) const fn has_flanks(self) -> bool {
+        matches!(self, Self::Caro6 | Self::Caro)
+    }
+
     /// Whether an unbroken run wins; `flanked` says that enemy stones touch both of its ends.
     /// Every shape, threat and defence in the engine is derived from this one definition.
     pub(crate) const fn run_wins(self, color: Color, length: usize, flanked: bool) -> bool {
         match length {
             ..5 => false,
-            5 => !(flanked && matches!(self, Self::Caro6 | Self::Caro)),
+            5 => !(flanked && self.has_flanks()),
             _ => !(matches!(self, Self::Standard | Self::Caro) || self.has_fouls(color)),
         }
     }

@@ -1,0 +1,212 @@
+//! The board that searches play on: shapes, ranks, candidates and hash key, kept up on each move.
+
+use super::ranks::Ranks;
+use super::{Rank, Stencil};
+use crate::game::{Position, Rule};
+use crate::grid::{Bitboard, Color, Point, Size};
+use crate::scan::Scan;
+use crate::simd::Simd;
+
+/// The cells that a stone makes worth trying. Threats and defences are found apart from these.
+const NEAR: Stencil = Stencil::new(2, 3);
+
+/// A well-mixed constant for each number: SplitMix64's output function.
+const fn mix(number: usize) -> u64 {
+    let z = (number as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
+}
+
+#[inline(always)]
+const fn stone_key(point: Point, color: Color) -> u64 {
+    mix(color as usize * Point::COUNT + point.index())
+}
+
+const TURN_KEY: u64 = mix(3 * Point::COUNT);
+
+/// What an undo restores rather than recomputes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Frame {
+    near: Bitboard,
+    key: u64,
+    best: [Rank; 2],
+    /// The move that led here, and the one before it.
+    recent: [Option<Point>; 2],
+}
+
+/// A position with its scan and ranks. Moves are not checked: the caller plays on empty cells only.
+#[derive(Clone)]
+pub struct Board<S> {
+    pub(super) scan: Scan,
+    ranks: Ranks,
+    empty: Bitboard,
+    now: Frame,
+    earlier: Vec<Frame>,
+    to_move: Color,
+    room: usize,
+    rule: Rule,
+    size: Size,
+    simd: S,
+}
+
+impl<S: Simd> Board<S> {
+    /// Scans and sorts a position from nothing. It is boxed because it is large.
+    pub fn new(simd: S, position: &Position) -> Box<Self> {
+        let (rule, size, to_move) = (position.rule(), position.size(), position.to_move());
+        let scan = Scan::new(position);
+        let ranks = Ranks::new(simd, &scan, rule, size.height());
+        let empty: Bitboard = size.points().filter(|&point| position.is_empty(point)).collect();
+
+        // The game is part of the key, so one hash table can serve any series of positions.
+        let mut key =
+            mix((4 + rule as usize) * Point::COUNT + Point::at(size.width(), size.height()).index());
+        key ^= [0, TURN_KEY][to_move];
+        key =
+            position.dead_stones().iter().fold(key, |key, point| key ^ mix(2 * Point::COUNT + point.index()));
+        let mut near = Bitboard::EMPTY;
+        for color in Color::BOTH {
+            for point in position.stones(color).iter() {
+                key ^= stone_key(point, color);
+                near |= NEAR.at(point);
+            }
+        }
+        let recent = [0, 1].map(|age| position.moves().iter().rev().nth(age).copied());
+        let now = Frame { near, key, best: ranks.best(simd), recent };
+        let (room, earlier) = (empty.len(), Vec::with_capacity(empty.len()));
+        Box::new(Self { scan, ranks, empty, now, earlier, to_move, room, rule, size, simd })
+    }
+
+    /// Plays for the side to move.
+    #[inline(always)]
+    pub fn make(&mut self, point: Point) {
+        self.simd.enter(
+            #[inline(always)]
+            || {
+                let key = self.key_after(point);
+                self.scan.place(point, self.to_move);
+                self.earlier.push(self.now);
+                self.now.near |= NEAR.at(point);
+                self.now.recent = [Some(point), self.now.recent[0]];
+                self.now.key = key;
+                self.empty.remove(point);
+                self.to_move = !self.to_move;
+                self.ranks.update(self.simd, &self.scan, point);
+                self.now.best = self.ranks.best(self.simd);
+            },
+        );
+    }
+
+    /// Takes back the last move made.
+    #[inline(always)]
+    pub fn undo(&mut self) {
+        self.simd.enter(
+            #[inline(always)]
+            || {
+                let (Some(point), Some(before)) = (self.now.recent[0], self.earlier.pop()) else { return };
+                self.to_move = !self.to_move;
+                self.scan.lift(point, self.to_move);
+                self.now = before;
+                self.empty.insert(point);
+                self.ranks.update(self.simd, &self.scan, point);
+            },
+        );
+    }
+
+    /// The token of the instruction set in use.
+    #[inline(always)]
+    pub fn simd(&self) -> S {
+        self.simd
+    }
+
+    /// The rule in force.
+    #[inline(always)]
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The size of the board.
+    #[inline(always)]
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Whose turn it is.
+    #[inline(always)]
+    pub fn to_move(&self) -> Color {
+        self.to_move
+    }
+
+    /// The number of moves made since the board was set up.
+    #[inline(always)]
+    pub fn ply(&self) -> usize {
+        self.earlier.len()
+    }
+
+    /// Whether no cell is empty.
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.ply() == self.room
+    }
+
+    /// The hash of the game, the stones and the side to move.
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        self.now.key
+    }
+
+    /// The key that a move would give.
+    #[inline(always)]
+    pub fn key_after(&self, point: Point) -> u64 {
+        self.now.key ^ stone_key(point, self.to_move) ^ TURN_KEY
+    }
+
+    /// The key at a ply on the way here, and the move that reached it.
+    #[inline(always)]
+    pub fn history(&self, ply: usize) -> (u64, Option<Point>) {
+        let frame = self.earlier.get(ply).unwrap_or(&self.now);
+        (frame.key, frame.recent[0])
+    }
+
+    /// The opponent's last move, then the mover's own.
+    #[inline(always)]
+    pub fn recent(&self) -> [Option<Point>; 2] {
+        self.now.recent
+    }
+
+    /// The windows and shapes.
+    #[inline(always)]
+    pub fn scan(&self) -> &Scan {
+        &self.scan
+    }
+
+    /// The empty cells.
+    #[inline(always)]
+    pub fn empty(&self) -> Bitboard {
+        self.empty
+    }
+
+    /// The empty cells near a stone.
+    #[inline(always)]
+    pub fn candidates(&self) -> Bitboard {
+        self.now.near & self.empty
+    }
+
+    /// What `color` would make by playing here.
+    #[inline(always)]
+    pub fn rank(&self, point: Point, color: Color) -> Rank {
+        self.ranks.get(point, color)
+    }
+
+    /// The highest rank that `color` has anywhere.
+    #[inline(always)]
+    pub fn best(&self, color: Color) -> Rank {
+        self.now.best[color]
+    }
+
+    /// The cells where `color` has this rank or a higher one.
+    #[inline(always)]
+    pub fn at_least(&self, rank: Rank, color: Color) -> Bitboard {
+        if self.best(color) < rank { Bitboard::EMPTY } else { self.ranks.at_least(self.simd, rank, color) }
+    }
+}

@@ -1,0 +1,120 @@
+//! The rank of every cell for both colours, sorted sixteen cells at a time.
+
+use super::Rank;
+use crate::game::Rule;
+use crate::grid::{Bitboard, Color, Point};
+use crate::scan::{Plane, Scan, Shape, plane, slot};
+use crate::simd::Simd;
+
+// [`Rank::of`] in a form that byte lookups can do. The best shape picks a group of codes, and the second
+// best picks one code within the group. The tables are indexed by shape.
+const GROUP_START: [u8; 16] = [0, 0, 0, 0, 1, 1, 1, 3, 3, 6, 10, 14, 15, 0, 0, 0];
+const GROUP_LAST: [u8; 16] = [0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 0, 0, 0, 0, 0];
+const WITHIN_GROUP: [u8; 16] = [0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 3, 3, 0, 0, 0];
+
+/// The rank of each code.
+fn rank_by_code(has_fouls: bool) -> [u8; 16] {
+    let mut ranks = [0; 16];
+    for best in 0..Shape::COUNT {
+        for second in 0..=best {
+            let code = GROUP_START[best] + WITHIN_GROUP[second].min(GROUP_LAST[best]);
+            let [best, second] = [best, second].map(|shape| Shape::from_index(shape as u8));
+            ranks[usize::from(code)] = Rank::of(best, second, has_fouls) as u8;
+        }
+    }
+    ranks
+}
+
+/// One byte a cell and colour, so that a row is one vector.
+#[derive(Clone, PartialEq, Eq)]
+#[repr(C, align(64))]
+pub struct Ranks {
+    planes: [Plane<u8>; 2],
+    rank_by_code: [[u8; 16]; 2],
+    height: usize,
+}
+
+impl Ranks {
+    pub fn new<S: Simd>(s: S, scan: &Scan, rule: Rule, height: usize) -> Self {
+        let rank_by_code = Color::BOTH.map(|color| rank_by_code(rule.has_fouls(color)));
+        let mut ranks = Self { planes: [plane(0); 2], rank_by_code, height };
+        for index in (0..height * Point::STRIDE).step_by(16) {
+            ranks.sort_cells(s, scan, slot(Point::from_index(index), 0));
+        }
+        ranks
+    }
+
+    /// Sorts again every cell whose shapes a change at `point` can have altered.
+    #[inline(always)]
+    pub fn update<S: Simd>(&mut self, s: S, scan: &Scan, point: Point) {
+        let mut sort_row =
+            |rows: isize| self.sort_cells(s, scan, slot(point, rows * Point::STRIDE as isize - 5));
+        for rows in -4..5 {
+            sort_row(rows);
+        }
+        if scan.reach() > 4 {
+            sort_row(-5);
+            sort_row(5);
+        }
+    }
+
+    /// Ranks sixteen cells of a row, for Black in the low half of a vector and for White in the high half.
+    #[inline(always)]
+    fn sort_cells<S: Simd>(&mut self, s: S, scan: &Scan, first: usize) {
+        let cells = |plane: &Plane<u8>| -> [u8; 16] { std::array::from_fn(|i| plane[first + i]) };
+        let (shapes, empty) = scan.planes();
+        let own_bits = s.load([[0x0f_u8; 16], [0xf0; 16]]);
+        let a = s.and(s.twice(&cells(&shapes[0])), own_bits);
+        let b = s.and(s.twice(&cells(&shapes[1])), own_bits);
+        let c = s.and(s.twice(&cells(&shapes[2])), own_bits);
+        let d = s.and(s.twice(&cells(&shapes[3])), own_bits);
+
+        // A sorting network, cut down to the two best of four.
+        let (high_ab, high_cd) = (s.max_u8(a, b), s.max_u8(c, d));
+        let best = s.max_u8(high_ab, high_cd);
+        let second = s.max_u8(s.min_u8(high_ab, high_cd), s.max_u8(s.min_u8(a, b), s.min_u8(c, d)));
+        let to_low_bits = s.load([0_u32, 0, 0, 0, 4, 4, 4, 4]);
+        let best = s.shift_right_each_u32(best, to_low_bits);
+        let second = s.shift_right_each_u32(second, to_low_bits);
+
+        let within = s.lookup_u8(s.twice(&WITHIN_GROUP), second);
+        let within = s.min_u8(within, s.lookup_u8(s.twice(&GROUP_LAST), best));
+        let code = s.add_u8(s.lookup_u8(s.twice(&GROUP_START), best), within);
+        let ranks = s.and(s.lookup_u8(s.load(self.rank_by_code), code), s.twice(&cells(empty)));
+        let [black, white]: [[u8; 16]; 2] = s.store(ranks);
+        self.planes[0][first..first + 16].copy_from_slice(&black);
+        self.planes[1][first..first + 16].copy_from_slice(&white);
+    }
+
+    #[inline(always)]
+    pub fn get(&self, point: Point, color: Color) -> Rank {
+        Rank::from_index(self.planes[color][slot(point, 0)])
+    }
+
+    #[inline(always)]
+    fn rows(&self, color: Color) -> &[[u8; Point::STRIDE]] {
+        &self.planes[color][slot(Point::at(0, 0), 0)..].as_chunks().0[..self.height]
+    }
+
+    /// Each colour's highest rank on the board.
+    #[inline(always)]
+    pub fn best<S: Simd>(&self, s: S) -> [Rank; 2] {
+        let mut best = [s.splat_i32(0); 2];
+        for (&black, &white) in self.rows(Color::Black).iter().zip(self.rows(Color::White)) {
+            best = [s.max_u8(best[0], s.load(black)), s.max_u8(best[1], s.load(white))];
+        }
+        let [black, white] = s.greatest_u8(best[0], best[1]);
+        [Rank::from_index(black), Rank::from_index(white)]
+    }
+
+    /// The threat bitboard: every cell of this rank or a higher one.
+    #[inline(always)]
+    pub fn at_least<S: Simd>(&self, s: S, rank: Rank, color: Color) -> Bitboard {
+        let below = s.load([rank as i8 - 1; 32]);
+        let mut cells = Bitboard::EMPTY;
+        for (bits, &row) in cells.rows_mut().iter_mut().zip(self.rows(color)) {
+            *bits = s.greater_i8(s.load(row), below);
+        }
+        cells
+    }
+}
