@@ -27,6 +27,12 @@ mod scan;
 
 mod sort;
 
+mod evaluate;
+
+mod solve;
+
+mod search;
+
 mod engine;
 
 mod opening;

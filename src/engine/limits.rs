@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::grid::Point;
+use crate::search::Budget;
 
 /// When a search ends, and what it considers. The first limit reached ends it.
 ///
@@ -53,5 +54,19 @@ impl Limits {
     #[must_use]
     pub fn with_barred(self, barred: impl IntoIterator<Item = Point>) -> Self {
         Self { barred: barred.into_iter().collect(), ..self }
+    }
+
+    /// The limits as the search takes them, counted from now.
+    pub(super) fn budget(&self) -> Budget {
+        let budget = Budget {
+            time: self.time,
+            nodes: self.nodes.unwrap_or(u64::MAX),
+            depth: self.depth.map_or(Budget::MAX_DEPTH, |depth| depth.min(Budget::MAX_DEPTH)),
+            ..Budget::unlimited()
+        };
+        match self.clock {
+            Some(remaining) => budget.with_clock(remaining, self.increment),
+            None => budget,
+        }
     }
 }

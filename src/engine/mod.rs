@@ -1,16 +1,30 @@
 //! The facade: a position and limits in; a move and a report out.
 
+mod level;
 mod limits;
+mod memory;
 mod report;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use level::Level;
 pub use limits::Limits;
-pub use report::{Line, Report, Score};
+use memory::Memory;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+pub use report::{Line, Report};
 
 use crate::error::Error;
-use crate::game::Position;
+pub use crate::evaluate::score::Score;
+use crate::evaluate::{Network, Weights};
+use crate::game::{Position, Rule};
+use crate::grid::Bitboard;
+use crate::search::{Budget, History, Params, Search, Summary, Table};
+use crate::simd::{Isa, dispatch};
+
+const MAX_THREADS: usize = 256;
 
 /// Ends a search from another thread. Clones share one signal, which stays raised.
 #[derive(Clone, Debug, Default)]
@@ -24,41 +38,107 @@ impl Stop {
 }
 
 /// A player with its hash table and threads. Keep one for a whole game: it learns from each search.
-#[derive(Default)]
-pub struct Engine {}
+///
+/// ```
+/// use std::time::Duration;
+/// use tengen::{Engine, Limits, Position, Rule, Size};
+///
+/// let mut engine = Engine::new();
+/// engine.set_threads(2)?;
+/// let position = Position::from_moves(Rule::Freestyle, Size::default(), "h8 i9 j8 g9")?;
+/// let limits = Limits::default().with_time(Duration::from_millis(50)).with_lines(3);
+/// let report = engine.best_move(&position, &limits)?;
+/// for line in &report.lines {
+///     println!("{} {:.0}% {:?}", line.score, 100.0 * line.score.win_rate(), line.pv);
+/// }
+/// assert_eq!(report.lines.len(), 3);
+/// # Ok::<(), tengen::Error>(())
+/// ```
+pub struct Engine {
+    threads: usize,
+    level: Level,
+    seed: Option<u64>,
+    memory: Memory,
+    weights: Option<Weights>,
+    pub(crate) isa: Isa,
+    pub(crate) params: Params,
+
+    // Made when a search first needs them.
+    network: Option<Arc<Network>>,
+    /// With the size that was asked for.
+    table: Option<(usize, Table)>,
+    histories: Vec<History>,
+    pool: Option<ThreadPool>,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
 
 impl Engine {
     /// An engine at full strength on one thread. Nothing is allocated until the first search.
     pub fn new() -> Self {
-        Self::default()
+        Self {
+            threads: 1,
+            level: Level::FULL,
+            seed: None,
+            memory: Memory::default(),
+            weights: None,
+            isa: Isa::default(),
+            params: Params::default(),
+            network: None,
+            table: None,
+            histories: Vec::new(),
+            pool: None,
+        }
     }
 
     /// Searches on this many threads, from 1 to 256.
-    pub fn set_threads(&mut self, _threads: usize) -> Result<(), Error> {
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), Error> {
+        if !(1..=MAX_THREADS).contains(&threads) {
+            return Err(Error::Invalid(format!("{threads} threads is not from 1 to {MAX_THREADS}")));
+        }
+        if threads != self.threads {
+            (self.threads, self.pool) = (threads, None);
+        }
         Ok(())
     }
 
     /// Plays at a level from 1, the classic player, to 10, full strength.
-    pub fn set_level(&mut self, _level: u8) -> Result<(), Error> {
+    pub fn set_level(&mut self, level: u8) -> Result<(), Error> {
+        self.level = Level::new(level)?;
         Ok(())
     }
 
     /// With a seed, the same position and node limit give the same move from a cleared state.
-    pub fn set_seed(&mut self, _seed: Option<u64>) {}
+    pub fn set_seed(&mut self, seed: Option<u64>) {
+        self.seed = seed;
+    }
 
-    /// Sizes the hash table in bytes; `None` is the default.
-    pub fn set_hash_size(&mut self, _bytes: Option<usize>) {}
+    /// Sizes the hash table in bytes. By default it grows with the searches, up to 256 MiB.
+    pub fn set_hash_size(&mut self, bytes: Option<usize>) {
+        self.memory.hash = bytes;
+    }
 
     /// Keeps the whole process under this many bytes, by shrinking the hash table if need be.
-    pub fn set_memory_limit(&mut self, _bytes: Option<usize>) {}
+    pub fn set_memory_limit(&mut self, bytes: Option<usize>) {
+        self.memory.process = bytes;
+    }
 
-    /// Evaluates with the weights in this file's bytes in place of the embedded ones.
-    pub fn set_weights(&mut self, _file: &[u8]) -> Result<(), Error> {
+    /// Evaluates with the weights in this file's bytes in place of the embedded ones, under every rule.
+    pub fn set_weights(&mut self, file: &[u8]) -> Result<(), Error> {
+        (self.weights, self.network) = (Some(Weights::from_bytes(file)?), None);
+        self.clear();
         Ok(())
     }
 
     /// Forgets what earlier searches learned.
-    pub fn clear(&mut self) {}
+    pub fn clear(&mut self) {
+        self.table = None;
+        self.histories.clear();
+    }
 
     /// Chooses a move. It fails only if the game is over or a thread cannot start.
     pub fn best_move(&mut self, position: &Position, limits: &Limits) -> Result<Report, Error> {
@@ -69,18 +149,94 @@ impl Engine {
     pub fn search(
         &mut self,
         position: &Position,
-        _limits: &Limits,
-        _stop: &Stop,
-        _progress: impl FnMut(&Report) + Send,
+        limits: &Limits,
+        stop: &Stop,
+        mut progress: impl FnMut(&Report),
     ) -> Result<Report, Error> {
-        let (us, size) = (position.to_move(), position.size());
-        let empty = size.points().filter(|&point| position.outcome().is_none() && position.is_empty(point));
-        let key = |&point: &_| {
-            let urgent = (!position.wins(point, us), !position.is_legal(point), !position.wins(point, !us));
-            (urgent, size.centre().distance(point))
+        let budget = limits.budget();
+        let start = budget.start;
+        let report = |summary: &Summary| {
+            let mut report = Report::new(summary, start.elapsed());
+            report.lines.truncate(limits.lines.max(1));
+            report
         };
-        let point = empty.min_by_key(key).ok_or(Error::GameOver)?;
-        let line = Line { score: Score(if position.wins(point, us) { 29_999 } else { 0 }), pv: vec![point] };
-        Ok(Report { lines: vec![line], depth: 1, selective_depth: 1, nodes: 1, time: Default::default() })
+        let summary =
+            self.think(position, limits, budget, stop, &mut |summary| progress(&report(summary)))?;
+        Ok(report(&summary))
+    }
+
+    /// A search with all that it counted, for the benchmark.
+    pub(crate) fn summarise(&mut self, position: &Position, limits: &Limits) -> Result<Summary, Error> {
+        self.think(position, limits, limits.budget(), &Stop::default(), &mut |_| {})
+    }
+
+    fn think(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        mut budget: Budget,
+        stop: &Stop,
+        progress: &mut dyn FnMut(&Summary),
+    ) -> Result<Summary, Error> {
+        if position.outcome().is_some() {
+            return Err(Error::GameOver);
+        }
+        let barred: Bitboard =
+            limits.barred.iter().copied().filter(|&point| position.is_empty(point)).collect();
+        let mut rng = self.dice(position);
+        if self.level == Level::CLASSIC {
+            return Ok(level::play_classic(position, barred, &mut rng));
+        }
+        let style = self.level.style(position);
+        budget.nodes = budget.nodes.min(style.nodes);
+
+        self.prepare_threads()?;
+        let network = self.network(position.rule());
+        let bytes =
+            self.memory.table_size(&budget, self.threads, self.table.as_ref().map_or(0, |table| table.0));
+        self.table.take_if(|table| table.0 != bytes);
+        let (_, table) = self.table.get_or_insert_with(|| (bytes, Table::new(bytes)));
+        table.grow_older();
+        let search = Search {
+            position,
+            network: network.as_ref(),
+            table,
+            params: &self.params,
+            budget: &budget,
+            stop: &stop.0,
+            lines: limits.lines.max(style.lines),
+            barred,
+            pool: self.pool.as_ref(),
+        };
+        let mut summary = dispatch!(self.isa, |simd| search.run(simd, &mut self.histories, progress));
+        style.choose(&mut summary, &mut rng);
+        Ok(summary)
+    }
+
+    /// A seeded generator depends on the position alone, not on the requests that came before.
+    fn dice(&self, position: &Position) -> Pcg64 {
+        let Some(seed) = self.seed else { return Pcg64::from_os_rng() };
+        let stir = |seed: u64, index: usize| Pcg64::seed_from_u64(seed ^ index as u64).random();
+        Pcg64::seed_from_u64(position.moves().iter().map(|point| point.index()).fold(stir(seed, 0), stir))
+    }
+
+    fn prepare_threads(&mut self) -> Result<(), Error> {
+        self.histories.resize_with(self.threads, History::default);
+        if self.threads > 1 && self.pool.is_none() {
+            let pool = ThreadPoolBuilder::new().num_threads(self.threads - 1).build();
+            self.pool =
+                Some(pool.map_err(|error| Error::Invalid(format!("cannot start a thread: {error}")))?);
+        }
+        Ok(())
+    }
+
+    /// The network for a rule. Only the latest is kept, which holds the memory down.
+    pub(crate) fn network(&mut self, rule: Rule) -> Option<Arc<Network>> {
+        self.network.take_if(|network| network.rule() != rule);
+        if self.network.is_none() {
+            let weights = self.weights.clone().or_else(|| Weights::embedded(rule));
+            self.network = weights.map(|weights| Arc::new(Network::new(&weights, rule)));
+        }
+        self.network.clone()
     }
 }

@@ -1,0 +1,139 @@
+//! What the network sees of a board. The trainer reads the same features.
+
+use std::sync::OnceLock;
+
+use arrayvec::ArrayVec;
+
+use crate::game::Rule;
+use crate::grid::{Color, Direction, Point, Size};
+use crate::scan::{Arm, Scan, Shape, ShapeTable, Window};
+use crate::simd::Simd;
+use crate::sort::{Board, Rank};
+
+/// A pattern is the four cells on each side of a point, with the viewer's stones as Black.
+pub const PATTERN_REACH: usize = 4;
+const ARMS: usize = Window::arm_count(PATTERN_REACH);
+/// A pattern and its mirror image count as one.
+pub const PATTERNS: usize = ARMS * (ARMS + 1) / 2;
+/// The board is cut in three both ways.
+pub const REGIONS: usize = 9;
+/// The four overlapping squares of two by two regions.
+pub const BLOCKS: [[usize; 4]; 4] = [[0, 1, 3, 4], [1, 2, 4, 5], [3, 4, 6, 7], [4, 5, 7, 8]];
+const FAR: usize = 6;
+/// The classes of a cell's offset from an earlier move.
+pub const OFFSETS: usize = (FAR + 1) * (FAR + 1);
+
+/// The number of an unordered pair.
+pub const fn pair_index(a: usize, b: usize) -> usize {
+    if a <= b { b * (b + 1) / 2 + a } else { pair_index(b, a) }
+}
+
+/// Renju's colours play different games and have weights of their own; other rules share one side.
+pub const fn side_count(rule: Rule) -> usize {
+    1 + rule.has_fouls(Color::Black) as usize
+}
+
+/// Which side's weights a colour uses.
+#[inline(always)]
+pub const fn side(rule: Rule, color: Color) -> usize {
+    color as usize & (side_count(rule) - 1)
+}
+
+/// A line as one colour sees it. The shapes carry what the rule makes of the cells past the pattern.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Line {
+    pub pattern: u16,
+    /// The viewer's shape times [`Shape::COUNT`], plus the opponent's.
+    pub shapes: u8,
+    pub side: u8,
+}
+
+/// Numbers each line that can occur under a rule.
+pub struct Codebook {
+    by_window: Box<[[u16; 2]; Window::LIMIT]>,
+    lines: Vec<Line>,
+}
+
+impl Codebook {
+    /// The line with no stone or edge in its pattern. Its vector is zero, so that open space counts for
+    /// nothing and one network fits every size.
+    pub const BLANK: u16 = 0;
+
+    /// The rule's codebook, which is built at its first use.
+    pub fn of(rule: Rule) -> &'static Self {
+        static BOOKS: [OnceLock<Codebook>; Rule::ALL.len()] = [const { OnceLock::new() }; _];
+        BOOKS[rule as usize].get_or_init(|| Self::build(rule))
+    }
+
+    fn build(rule: Rule) -> Self {
+        let table = ShapeTable::of(rule);
+        let blank = Window::arm_index(&[None; PATTERN_REACH]);
+        let blank = pair_index(blank, blank);
+        let mut by_window: Box<[[u16; 2]; Window::LIMIT]> = bytemuck::zeroed_box();
+        let mut lines = vec![Line { pattern: blank as u16, shapes: 0, side: 0 }];
+        // Each fifth cell is empty, either colour or the edge: 16 variants of a pattern for each side.
+        let mut variants = vec![ArrayVec::<u16, 32>::new(); PATTERNS];
+        for view in Color::BOTH {
+            let seen = |arm: Arm| -> Arm {
+                let own_as_black = |color: Color| if color == view { Color::Black } else { Color::White };
+                arm.into_iter().take(PATTERN_REACH).map(|cell| cell.map(own_as_black)).collect()
+            };
+            let arms: Vec<usize> =
+                Window::arms(table.reach()).map(|arm| Window::arm_index(&seen(arm))).collect();
+            let patterns =
+                arms.iter().flat_map(|&back| arms.iter().map(move |&forth| pair_index(back, forth)));
+            for (window, pattern) in patterns.enumerate().filter(|&(_, pattern)| pattern != blank) {
+                let [own, other] =
+                    [view, !view].map(|color| Shape::unpack(table.pairs()[window], color) as u8);
+                let shapes = own * Shape::COUNT as u8 + other;
+                let line = Line { pattern: pattern as u16, shapes, side: side(rule, view) as u8 };
+                let known =
+                    variants[pattern].iter().copied().find(|&number| lines[usize::from(number)] == line);
+                by_window[window][view] = known.unwrap_or_else(|| {
+                    variants[pattern].push(lines.len() as u16);
+                    lines.push(line);
+                    lines.len() as u16 - 1
+                });
+            }
+        }
+        Self { by_window, lines }
+    }
+
+    /// Every line, in the order of their numbers.
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    /// The rows of a cell's line in Black's view and in White's. Each line has two rows: one for when it
+    /// runs straight, then one for when it runs diagonally.
+    #[inline(always)]
+    pub fn rows(&self, scan: &Scan, point: Point, direction: Direction) -> [usize; 2] {
+        let [black, white] = self.by_window[scan.window(point, direction).index()];
+        let diagonal = direction as usize / 2;
+        [2 * usize::from(black) + diagonal, 2 * usize::from(white) + diagonal]
+    }
+}
+
+/// The region of a cell. The outer thirds are equal, so mirroring maps regions onto regions.
+pub fn region(point: Point, size: Size) -> usize {
+    let third = |at: usize, side: usize| {
+        let outer = (side + 1) / 3;
+        usize::from(at >= outer) + usize::from(at >= side - outer)
+    };
+    3 * third(point.y(), size.height()) + third(point.x(), size.width())
+}
+
+/// The rows that the policy adds for a move: its pair of ranks, and its offsets from the last two moves.
+#[inline(always)]
+pub fn context<S: Simd>(board: &Board<S>, point: Point) -> [usize; 3] {
+    let us = board.to_move();
+    let ranks = board.rank(point, us) as usize * Rank::COUNT + board.rank(point, !us) as usize;
+    let offset = |from: Option<Point>| {
+        from.map_or(0, |from| {
+            let (dx, dy) = (point.x().abs_diff(from.x()).min(FAR), point.y().abs_diff(from.y()).min(FAR));
+            dx.max(dy) * (FAR + 1) + dx.min(dy)
+        })
+    };
+    let [theirs, ours] = board.recent();
+    [ranks, Rank::COUNT * Rank::COUNT + offset(theirs), Rank::COUNT * Rank::COUNT + OFFSETS + offset(ours)]
+}

@@ -1,0 +1,180 @@
+//! The integer network, ready to run under one rule. [`layout`](super::layout) draws it.
+
+use std::array::from_fn;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::dense::{Coarse, Dense, activate};
+use super::features::{self, BLOCKS, Codebook, REGIONS};
+use super::layout::*;
+use super::{POLICY_UNIT, Weights, score};
+use crate::game::Rule;
+use crate::grid::{Direction, Point};
+use crate::scan::Scan;
+use crate::simd::{Lanes, Simd};
+use crate::sort::Board;
+
+/// One colour's view of a line, a cell or a region: one cache line.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct View(pub [Lanes; VIEW / 16]);
+
+/// Black's view and White's.
+pub type Views = [View; 2];
+
+/// The layers that depend on who is to move.
+struct Head {
+    region: Dense<{ CELL / 2 }, { REGION.columns / 8 }>,
+    block: Dense<{ REGION.columns / 2 }, { BLOCK.columns / 8 }>,
+    trunk: Dense<{ TRUNK.rows / 2 }, { TRUNK.columns / 8 }>,
+    value: [Lanes; 2],
+    value_bias: i32,
+    moves: Coarse,
+    context: [Lanes; CONTEXT.rows],
+    choice: Lanes,
+}
+
+/// Weights, unfolded for the lines of one rule.
+pub struct Network {
+    rule: Rule,
+    codebook: &'static Codebook,
+    rows: Vec<View>,
+    heads: Vec<Head>,
+}
+
+impl Network {
+    /// Adds each line's pattern and shapes into one row, so that play needs one load for both.
+    pub fn new(weights: &Weights, rule: Rule) -> Self {
+        let codebook = Codebook::of(rule);
+        let mut rows = vec![View::default(); 2 * codebook.lines().len()];
+        let both_rows = bytemuck::cast_slice_mut::<_, [i16; 2 * VIEW]>(&mut rows);
+        for (rows, line) in both_rows.iter_mut().zip(codebook.lines()).skip(usize::from(Codebook::BLANK) + 1)
+        {
+            let pattern = &weights.tensor(PATTERN, 0)[usize::from(line.pattern) * 2 * VIEW..];
+            let shapes = &weights.tensor(SHAPES, line.side.into())[usize::from(line.shapes) * 2 * VIEW..];
+            for ((sum, pattern), shapes) in rows.iter_mut().zip(pattern).zip(shapes) {
+                *sum = shapes.wrapping_add(pattern * (SHAPES.one / PATTERN.one) as i16);
+            }
+        }
+        let heads = (0..features::side_count(rule)).map(|side| Head::new(weights, side)).collect();
+        Self { rule, codebook, rows, heads }
+    }
+
+    /// The rule for which it was unfolded.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The vector of an empty cell.
+    #[inline(always)]
+    pub(super) fn cell<S: Simd>(&self, s: S, scan: &Scan, point: Point) -> Views {
+        let zero = s.splat_i32(0);
+        let mut sums = [[zero; VIEW / 16]; 2];
+        for direction in Direction::ALL {
+            for (sums, row) in sums.iter_mut().zip(self.codebook.rows(scan, point, direction)) {
+                for (sum, &lanes) in sums.iter_mut().zip(&self.rows[row].0) {
+                    *sum = s.add_i16(*sum, s.load(lanes));
+                }
+            }
+        }
+        let mut cell = Views::default();
+        for (view, sums) in cell.iter_mut().zip(sums) {
+            for (lanes, sum) in view.0.iter_mut().zip(sums) {
+                *lanes = s.store(s.min_i16(s.max_i16(sum, zero), s.load([CELL_MAX; 16])));
+            }
+        }
+        cell
+    }
+
+    /// The score for the side to move.
+    #[inline(always)]
+    pub(super) fn value<S: Simd>(&self, board: &Board<S>, regions: &[Views; REGIONS]) -> i32 {
+        let (s, us) = (board.simd(), board.to_move());
+        let head = &self.heads[features::side(self.rule, us)];
+        let zero = s.splat_i32(0);
+
+        let mut local = [zero; REGIONS];
+        for (local, [a, b, c]) in local.as_chunks_mut::<3>().0.iter_mut().zip(regions.as_chunks().0) {
+            let mut sums = [head.region.start(s); 3];
+            head.region.add(s, &mut sums, 0, [&a[us].0, &b[us].0, &c[us].0]);
+            head.region.add(s, &mut sums, VIEW, [&a[!us].0, &b[!us].0, &c[!us].0]);
+            for (local, [low, high]) in local.iter_mut().zip(sums) {
+                *local = activate(s, low, high);
+            }
+        }
+
+        let mut blocks = [[Lanes::default()]; 4];
+        for (block, [a, b, c, d]) in blocks.iter_mut().zip(BLOCKS) {
+            let halves = (s.saturating_add_i16(local[a], local[b]), s.saturating_add_i16(local[c], local[d]));
+            *block = [s.store(s.saturating_add_i16(halves.0, halves.1))];
+        }
+        let mut pooled = [zero; 6];
+        for [a, b] in blocks.as_chunks().0 {
+            let mut sums = [head.block.start(s); 2];
+            head.block.add(s, &mut sums, 0, [a, b]);
+            for sums in sums {
+                pooled[4] = s.saturating_add_i16(pooled[4], activate(s, sums[0], sums[1]));
+                pooled[5] = s.saturating_add_i16(pooled[5], activate(s, sums[2], sums[3]));
+            }
+        }
+        for region in regions {
+            let ([a, b], [c, d]) = (region[us].0, region[!us].0);
+            for (total, lanes) in pooled.iter_mut().zip([a, b, c, d]) {
+                *total = s.saturating_add_i16(*total, s.shift_right_i16::<TOTAL_SHIFT>(s.load(lanes)));
+            }
+        }
+
+        let mut sums = [head.trunk.start(s)];
+        head.trunk.add(s, &mut sums, 0, [&from_fn::<Lanes, 6, _>(|i| s.store(pooled[i]))]);
+        let [[a, b, c, d]] = sums;
+        let low = s.dot_i16(activate(s, a, b), s.load(head.value[0]));
+        let high = s.dot_i16(activate(s, c, d), s.load(head.value[1]));
+        let odds = (s.sum_i32(s.add_i32(low, high)) >> HEAD_BITS) + head.value_bias;
+        (odds * score::UNIT) >> HEAD_BITS
+    }
+
+    /// The policy of a move, from its cell's vector.
+    #[inline(always)]
+    pub(super) fn policy<S: Simd>(&self, board: &Board<S>, point: Point, cell: &CoarseViews) -> i32 {
+        let (s, us) = (board.simd(), board.to_move());
+        let head = &self.heads[features::side(self.rule, us)];
+        let mut hidden = head.moves.apply(s, [&cell[us], &cell[!us]]);
+        for row in features::context(board, point) {
+            hidden = s.saturating_add_i16(hidden, s.load(head.context[row]));
+        }
+        let odds = s.sum_i32(s.dot_i16(s.max_i16(hidden, s.splat_i32(0)), s.load(head.choice)));
+        odds >> (CONTEXT.one * CHOICE.one / POLICY_UNIT).ilog2()
+    }
+}
+
+/// A cell's two views as the bytes that the policy reads, four to a word.
+pub type CoarseViews = [[i32; VIEW / 4]; 2];
+
+/// Narrows a cell for the policy.
+#[inline(always)]
+pub fn coarse<S: Simd>(s: S, cell: &Views) -> CoarseViews {
+    let mut coarse = CoarseViews::default();
+    for (coarse, View([low, high])) in coarse.iter_mut().zip(*cell) {
+        let (low, high) =
+            (s.shift_right_i16::<MOVE_SHIFT>(s.load(low)), s.shift_right_i16::<MOVE_SHIFT>(s.load(high)));
+        *coarse = s.store(s.narrow_i16(low, high));
+    }
+    coarse
+}
+
+impl Head {
+    fn new(weights: &Weights, side: usize) -> Self {
+        let tensor = |tensor: Tensor| weights.tensor(tensor, side);
+        let lanes = |values: &[i16], row: usize| Lanes(from_fn(|lane| values[16 * row + lane]));
+        Self {
+            region: Dense::new(tensor(REGION)),
+            block: Dense::new(tensor(BLOCK)),
+            trunk: Dense::new(tensor(TRUNK)),
+            value: from_fn(|row| lanes(tensor(VALUE), row)),
+            value_bias: tensor(VALUE)[TRUNK.columns].into(),
+            moves: Coarse::new(tensor(MOVE)),
+            context: from_fn(|row| lanes(tensor(CONTEXT), row)),
+            choice: lanes(tensor(CHOICE), 0),
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! Iterative deepening on one thread or many, and the choice of the answer.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::ThreadPool;
+
+use super::root::{self, RootMove, root_moves};
+use super::split::Queue;
+use super::worker::{Shared, Worker};
+use super::{Budget, History, Params, Table};
+use crate::evaluate::{Network, score};
+use crate::game::Position;
+use crate::grid::{Bitboard, Point};
+use crate::simd::Simd;
+
+/// Iterations spent looking for a shorter win, or a longer resistance, once the result is known.
+const AFTER_FORCED: u32 = 6;
+
+/// One search of an unfinished position.
+pub struct Search<'a> {
+    /// The root.
+    pub position: &'a Position,
+    /// A network for the position's rule, or none for the hand-set tables.
+    pub network: Option<&'a Arc<Network>>,
+    /// The hash table.
+    pub table: &'a Table,
+    /// Margins and reductions.
+    pub params: &'a Params,
+    /// When to end.
+    pub budget: &'a Budget,
+    /// Ends it early when set.
+    pub stop: &'a AtomicBool,
+    /// How many best moves to find; at least one.
+    pub lines: usize,
+    /// Moves not to play.
+    pub barred: Bitboard,
+    /// The threads beyond the caller's own.
+    pub pool: Option<&'a ThreadPool>,
+}
+
+/// What a search has found so far.
+#[derive(Clone, Default)]
+pub struct Summary {
+    /// A score and its line for each move, best first.
+    pub lines: Vec<(i32, Vec<Point>)>,
+    /// The last finished iteration.
+    pub depth: u32,
+    /// The greatest ply reached.
+    pub deepest: usize,
+    /// The stones made by all threads.
+    pub nodes: u64,
+    /// Those of them made by the leaves' search by fours, once the search has ended.
+    pub four_nodes: u64,
+}
+
+impl Summary {
+    fn of<S: Simd>(worker: &mut Worker<'_, S>, moves: &[RootMove], depth: u32) -> Self {
+        let lines = moves.iter().map(|root| (root.score, root.pv.to_vec())).collect();
+        Self { lines, depth, deepest: worker.deepest, nodes: worker.total_nodes(), four_nodes: 0 }
+    }
+
+    fn score(&self) -> i32 {
+        self.lines[0].0
+    }
+}
+
+impl Search<'_> {
+    /// Searches with one thread for each history. `progress` hears of each finished iteration.
+    pub fn run<S: Simd>(
+        &self,
+        simd: S,
+        histories: &mut [History],
+        progress: &mut dyn FnMut(&Summary),
+    ) -> Summary {
+        let shared = Shared::default();
+        let mut workers: Vec<_> = histories.iter_mut().map(|h| Worker::new(simd, self, h, &shared)).collect();
+        let cells = root_moves(&mut workers[0].board, self.barred, self.lines);
+        let moves = workers[0].rate_root(cells);
+        let summary = if self.lines > 1 {
+            self.split(&mut workers, moves, progress)
+        } else {
+            self.race(&mut workers, moves, &shared, progress)
+        };
+        let nodes = workers.iter().map(|worker| worker.nodes).sum();
+        Summary { nodes, four_nodes: workers.iter().map(|worker| worker.four_nodes).sum(), ..summary }
+    }
+
+    /// Runs `lead` on this thread while the pool runs `help` on each helper.
+    fn together<H: Send, R>(
+        &self,
+        helpers: &mut [H],
+        help: impl Fn(&mut H) + Sync,
+        lead: impl FnOnce() -> R,
+    ) -> R {
+        let Some(pool) = self.pool else { return lead() };
+        pool.in_place_scope(|scope| {
+            helpers.iter_mut().for_each(|helper| scope.spawn(|_| help(helper)));
+            lead()
+        })
+    }
+
+    /// One best move (lazy SMP): every thread searches the whole root, and they meet only in the table.
+    fn race<S: Simd>(
+        &self,
+        workers: &mut [Worker<'_, S>],
+        moves: Vec<RootMove>,
+        shared: &Shared,
+        progress: &mut dyn FnMut(&Summary),
+    ) -> Summary {
+        let (main, helpers) = workers.split_at_mut(1);
+        let mut helpers: Vec<_> = helpers.iter_mut().map(|worker| (worker, moves.clone(), None)).collect();
+        let own = self.together(
+            &mut helpers,
+            |(worker, moves, result)| {
+                if !shared.done.load(Relaxed) {
+                    *result = Some(self.deepen(worker, moves, &mut |_| {}));
+                }
+            },
+            || {
+                let summary = self.deepen(&mut main[0], &mut moves.clone(), progress);
+                shared.done.store(true, Relaxed);
+                summary
+            },
+        );
+        // A forced result beats an opinion; otherwise the deepest search speaks.
+        let weight = |summary: &Summary| match summary.score() {
+            score if score >= score::FORCED => (2, score, 0),
+            score => (i32::from(score <= -score::FORCED), summary.depth as i32, score),
+        };
+        helpers
+            .into_iter()
+            .filter_map(|(_, _, result)| result)
+            .chain([own])
+            .max_by_key(weight)
+            .unwrap_or_default()
+    }
+
+    fn deepen<S: Simd>(
+        &self,
+        worker: &mut Worker<'_, S>,
+        moves: &mut [RootMove],
+        progress: &mut dyn FnMut(&Summary),
+    ) -> Summary {
+        let (mut forced_for, mut earlier_scores) = (0, [0; 2]);
+        let mut depth = 0;
+        loop {
+            worker.iterate(moves, depth + 1);
+            depth += u32::from(!worker.aborted);
+            let summary = Summary::of(worker, &moves[..1], depth);
+            if worker.aborted {
+                return summary;
+            }
+            progress(&summary);
+
+            let score = summary.score();
+            forced_for = if score::is_forced(score) { forced_for + 1 } else { 0 };
+            let no_choice =
+                self.budget.time.is_some() && !moves[0].loses && moves[1..].iter().all(|root| root.loses);
+            let difficulty = difficulty(moves, earlier_scores[0] - score);
+            if no_choice
+                || is_known(score, forced_for)
+                || self.budget.is_spent(depth, summary.nodes, difficulty)
+            {
+                return summary;
+            }
+            earlier_scores = [earlier_scores[1], score];
+        }
+    }
+
+    /// Several best moves. Only whole iterations count, so that all lines have one depth.
+    fn split<S: Simd>(
+        &self,
+        workers: &mut [Worker<'_, S>],
+        mut moves: Vec<RootMove>,
+        progress: &mut dyn FnMut(&Summary),
+    ) -> Summary {
+        let mut scores = vec![0; self.lines.min(moves.len())];
+        let (mut summary, mut forced_for) = (Summary::default(), 0);
+        for depth in 1.. {
+            let queue = Queue::new(&mut moves, &mut scores);
+            let (main, helpers) = workers.split_at_mut(1);
+            self.together(helpers, |worker| worker.serve(&queue, depth), || main[0].serve(&queue, depth));
+            if workers.iter().any(|worker| worker.aborted) {
+                break;
+            }
+            root::sort(&mut moves);
+            summary = Summary::of(&mut workers[0], &moves[..scores.len()], depth);
+            progress(&summary);
+            forced_for = if scores.iter().all(|&score| score::is_forced(score)) { forced_for + 1 } else { 0 };
+            if forced_for > AFTER_FORCED || self.budget.is_spent(depth, summary.nodes, 1.0) {
+                break;
+            }
+        }
+        summary
+    }
+}
+
+/// Whether a forced result has stood for long enough, or is too short to improve on.
+fn is_known(score: i32, forced_for: u32) -> bool {
+    forced_for > AFTER_FORCED || score.abs() >= score::win_at(3)
+}
+
+/// A factor for the planned time: more when rival moves take many nodes to refute, or the score falls.
+fn difficulty(moves: &[RootMove], fall: i32) -> f64 {
+    let share = moves[0].nodes as f64 / moves.iter().map(|root| root.nodes).sum::<u64>().max(1) as f64;
+    (1.6 - 1.2 * share) * (1.0 + f64::from(fall.clamp(-40, 120)) / 200.0)
+}

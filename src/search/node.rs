@@ -1,0 +1,224 @@
+//! One node of the principal variation search.
+
+use arrayvec::ArrayVec;
+
+use super::PLY;
+use super::moves::Moves;
+use super::table::{Bound, Entry};
+use super::worker::Worker;
+use crate::evaluate::score::{self, win_at};
+use crate::grid::{Bitboard, Point};
+use crate::simd::Simd;
+use crate::sort::Threat;
+
+/// What a node is expected to do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Return an exact score: it lies on the principal variation.
+    Pv,
+    /// Fail high.
+    Cut,
+    /// Fail low.
+    All,
+}
+
+impl Kind {
+    /// The kind of the first child.
+    pub fn child(self) -> Self {
+        match self {
+            Self::Pv => Self::Pv,
+            Self::Cut => Self::All,
+            Self::All => Self::Cut,
+        }
+    }
+}
+
+/// The question put to a node whose moves are about to be tried.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub alpha: i32,
+    pub beta: i32,
+    pub depth: i32,
+    pub kind: Kind,
+    pub threat: Threat,
+}
+
+/// The best that a node's moves have done so far.
+pub struct Best {
+    pub score: i32,
+    /// Set once a move beats alpha.
+    pub point: Option<Point>,
+    pub tried: i32,
+}
+
+impl<S: Simd> Worker<'_, S> {
+    /// The score for the side to move. Outside the window it is only a bound.
+    pub fn search(&mut self, alpha: i32, beta: i32, depth: i32, kind: Kind) -> i32 {
+        self.board.simd().enter(
+            #[inline(always)]
+            || {
+                if let Some(score) = self.settled() {
+                    score
+                } else if self.faces_four() {
+                    self.block(alpha, beta, |worker, alpha, beta| {
+                        worker.search(alpha, beta, depth, kind.child())
+                    })
+                } else if depth <= 0 {
+                    self.leaf(alpha, beta)
+                } else {
+                    self.interior(alpha, beta, depth, kind)
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn interior(&mut self, alpha: i32, beta: i32, mut depth: i32, kind: Kind) -> i32 {
+        let (key, ply) = (self.board.key(), self.board.ply());
+
+        // 1. No line here can beat a shorter forced win that is already known.
+        let (alpha, beta) = (alpha.max(-win_at(ply as i32 + 4)), beta.min(win_at(ply as i32 + 3)));
+        if alpha >= beta {
+            return alpha;
+        }
+
+        // 2. Ask the table.
+        let entry = self.table.probe(key, ply);
+        if let Some(entry) = entry.filter(|entry| kind != Kind::Pv && entry.settles(alpha, beta, depth)) {
+            return entry.score;
+        }
+        let value = match entry {
+            Some(entry) => entry.value,
+            None => self.value(),
+        };
+
+        // 3. Trust the value where it is far outside the window.
+        if kind != Kind::Pv
+            && let Some(score) = self.prune_node(alpha, depth, value, entry)
+        {
+            if entry.is_none() {
+                let bound = if score::is_forced(score) { Bound::Lower } else { Bound::None };
+                self.table.store(key, ply, Entry { best: None, score, value, depth: 0, bound });
+            }
+            return score;
+        }
+
+        // 4. A node that has never had a best move is unlikely to matter.
+        let hint = entry.and_then(|entry| entry.best);
+        if hint.is_none() && depth >= 3 * PLY {
+            depth -= self.params.unknown_reduction;
+        }
+
+        // 5. Extend the table's move if no other comes close. If another cuts off too, stop here.
+        let (threat, cells) = self.board.replies();
+        let mut node = Node { alpha, beta, depth, kind, threat };
+        let extension = match self.singular(&node, cells, entry) {
+            Ok(extension) => extension,
+            Err(score) => return score,
+        };
+
+        // 6. Try the moves. Before a quiet position is called lost, try the far cells too.
+        let mut best = Best { score: -win_at(ply as i32 + threat.plies_to_lose()), point: None, tried: 0 };
+        self.try_moves(&mut node, &mut best, cells, hint, extension);
+        if threat == Threat::None && best.score <= -score::FORCED && best.score < beta {
+            self.try_moves(&mut node, &mut best, self.board.empty() - cells, None, 0);
+        }
+
+        // 7. Remember the result.
+        if !self.aborted {
+            let bound = match best.point {
+                _ if best.score >= beta => Bound::Lower,
+                Some(_) => Bound::Exact,
+                None => Bound::Upper,
+            };
+            self.table.store(key, ply, Entry { best: best.point, score: best.score, value, depth, bound });
+        }
+        best.score
+    }
+
+    /// Searches the cells in order, until one cuts off or the rest are not worth a look.
+    pub fn try_moves(
+        &mut self,
+        node: &mut Node,
+        best: &mut Best,
+        cells: Bitboard,
+        hint: Option<Point>,
+        extension: i32,
+    ) {
+        self.board.simd().enter(
+            #[inline(always)]
+            || {
+                let mut moves = Moves::new(cells, hint);
+                let mut failed = ArrayVec::<Point, 16>::new();
+                while let Some(next) = moves.next(self) {
+                    // Pruning before a move is known to survive would report false wins.
+                    if best.score > -score::FORCED && self.prunes_move(node, next, best.tried) {
+                        if node.threat == Threat::None {
+                            break;
+                        }
+                        continue;
+                    }
+                    if !self.board.is_legal(next.point) {
+                        continue;
+                    }
+                    let reduction = self.reduction(node, next, best.tried);
+                    let extension = if Some(next.point) == hint { extension } else { 0 };
+                    let score = self.try_move(node, next.point, best.tried == 0, extension, reduction);
+                    if self.aborted {
+                        return;
+                    }
+                    best.tried += 1;
+                    best.score = best.score.max(score);
+                    if score > node.alpha {
+                        (best.point, node.alpha) = (Some(next.point), score);
+                        if node.kind == Kind::Pv {
+                            self.extend_pv(next.point);
+                        }
+                    }
+                    if score >= node.beta {
+                        return self.reward(node, next.point, &failed);
+                    }
+                    let _ = failed.try_push(next.point);
+                }
+            },
+        );
+    }
+
+    /// Searches one move. A later move must first beat alpha in a null window, at reduced depth.
+    #[inline(always)]
+    pub fn try_move(
+        &mut self,
+        node: &Node,
+        point: Point,
+        first: bool,
+        extension: i32,
+        reduction: i32,
+    ) -> i32 {
+        let Node { alpha, beta, kind, .. } = *node;
+        let depth =
+            node.depth + extension - if node.threat == Threat::None { PLY } else { self.params.defence_cost };
+        self.make(point);
+        let mut score = alpha + 1;
+        if !first {
+            score = -self.search(-alpha - 1, -alpha, depth - reduction, Kind::Cut);
+            if score > alpha && reduction > 0 && depth > 0 && score < score::FORCED {
+                let kind = if kind == Kind::Cut { Kind::All } else { Kind::Cut };
+                score = -self.search(-alpha - 1, -alpha, depth, kind);
+            }
+        }
+        if first || (kind == Kind::Pv && score > alpha && score < beta) {
+            score = -self.search(-beta, -alpha, depth, kind.child());
+        }
+        self.board.undo();
+        score
+    }
+
+    #[inline(always)]
+    fn reward(&mut self, node: &Node, point: Point, failed: &[Point]) {
+        if node.threat == Threat::None {
+            let (us, bonus) = (self.board.to_move(), (2 * node.depth).min(1200));
+            self.history.reward(us, point, bonus);
+            failed.iter().for_each(|&other| self.history.reward(us, other, -bonus));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Selectivity: what is pruned, reduced and extended.
+
+use super::PLY;
+use super::moves::Move;
+use super::node::{Best, Kind, Node};
+use super::table::Entry;
+use super::worker::Worker;
+use crate::evaluate::{POLICY_UNIT, score};
+use crate::grid::Bitboard;
+use crate::simd::Simd;
+use crate::sort::{Rank, Threat};
+
+/// Sixteen times the natural logarithm, by straight lines between powers of two. Integers keep the
+/// search the same on every platform.
+#[inline(always)]
+fn log16(number: i32) -> i32 {
+    let power = number.max(1).ilog2();
+    let fraction = (number.max(1) << 4 >> power) - 16;
+    (16 * power as i32 + fraction) * 177 / 256
+}
+
+impl<S: Simd> Worker<'_, S> {
+    /// The score of a null-window node whose moves need not be tried.
+    #[inline(always)]
+    pub fn prune_node(&mut self, alpha: i32, depth: i32, value: i32, entry: Option<Entry>) -> Option<i32> {
+        let params = self.params;
+        // A stored bound is a better guess than the static value.
+        let guess =
+            entry.filter(|entry| entry.at_least(value) || entry.at_most(value)).map_or(value, |e| e.score);
+        if score::is_forced(alpha) || score::is_forced(guess) {
+            return None;
+        }
+        // Reverse futility: so far above the window that no search is likely to bring it back.
+        let threatened = self.board.best(!self.board.to_move()) >= Rank::FourThree;
+        let margin = params.futility_base + params.futility_per_ply * depth / PLY;
+        if guess - margin - i32::from(threatened) * params.futility_threatened > alpha {
+            return Some(guess);
+        }
+        // Razoring: so far below it that only a win by fours would help.
+        let margin = params.razor_base + params.razor_per_square * (depth * depth / PLY) / PLY;
+        (guess + margin < alpha).then(|| self.win_by_fours().unwrap_or(guess))
+    }
+
+    /// The extension of the table's move, or the node's score if some other move cuts off as well.
+    #[inline(always)]
+    pub fn singular(&mut self, node: &Node, mut cells: Bitboard, entry: Option<Entry>) -> Result<i32, i32> {
+        let Some(entry @ Entry { best: Some(point), .. }) = entry else { return Ok(0) };
+        let trusted = entry.at_least(entry.score)
+            && entry.depth + 3 * PLY >= node.depth
+            && !score::is_forced(entry.score);
+        // The cap on the ply keeps a line of extensions from running on.
+        let in_range =
+            node.depth >= self.params.singular_depth && self.board.ply() < 2 * self.iteration as usize;
+        if !(trusted && in_range && cells.contains(point)) {
+            return Ok(0);
+        }
+        cells.remove(point);
+        let beta = entry.score - self.params.singular_margin * node.depth / PLY;
+        let kind = if node.kind == Kind::Cut { Kind::Cut } else { Kind::All };
+        let mut others = Node { alpha: beta - 1, beta, depth: node.depth / 2, kind, threat: node.threat };
+        // No loss is claimed from this search, so it may prune from the start.
+        let mut best = Best { score: beta - 1, point: None, tried: 0 };
+        self.try_moves(&mut others, &mut best, cells, None, 0);
+        match best.score {
+            score if score < beta => Ok(self.params.singular_extension),
+            _ if beta >= node.beta => Err(beta),
+            _ => Ok(0),
+        }
+    }
+
+    /// Whether a move comes too late, or looks too poor, to be searched at this depth.
+    #[inline(always)]
+    pub fn prunes_move(&self, node: &Node, next: Move, tried: i32) -> bool {
+        let params = self.params;
+        let late = 16 * tried >= params.moves_base + params.moves_per_ply * node.depth / PLY;
+        let poor = next.gap > params.policy_gap_base + params.policy_gap_per_ply * node.depth / PLY;
+        (late && (node.threat == Threat::None || self.is_delay(node, next))) || poor
+    }
+
+    /// How much less deep a move is searched at first.
+    #[inline(always)]
+    pub fn reduction(&self, node: &Node, next: Move, tried: i32) -> i32 {
+        let params = self.params;
+        let mut reduction = params.late_reduction * log16(node.depth / PLY + 1) * log16(tried + 1) / 256;
+        reduction += params.policy_reduction * next.gap / POLICY_UNIT;
+        reduction += match node.kind {
+            Kind::Pv => -params.pv_relief,
+            Kind::Cut => params.cut_reduction,
+            Kind::All => 0,
+        };
+        if self.is_delay(node, next) {
+            reduction += params.delay_reduction;
+        }
+        reduction.max(0)
+    }
+
+    /// Whether the move is a four that leaves the opponent's threat standing. Such fours push a loss
+    /// over the horizon.
+    #[inline(always)]
+    fn is_delay(&self, node: &Node, next: Move) -> bool {
+        let us = self.board.to_move();
+        node.threat != Threat::None
+            && self.board.rank(next.point, us) >= Rank::Four
+            && self.board.rank(next.point, !us) < Rank::Foul
+    }
+}

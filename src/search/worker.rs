@@ -1,0 +1,129 @@
+//! The state of one search thread.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use arrayvec::ArrayVec;
+
+use super::{Budget, History, MAX_PLY, Params, Search, Table};
+use crate::evaluate::Evaluator;
+use crate::grid::Point;
+use crate::simd::Simd;
+use crate::sort::Board;
+
+/// Nodes between looks at the clock: about a fifth of a millisecond.
+const CHECK_EVERY: u64 = 256;
+
+pub type Pv = ArrayVec<Point, MAX_PLY>;
+
+/// What the threads of one search tell each other. It has a cache line to itself.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Shared {
+    pub nodes: AtomicU64,
+    pub done: AtomicBool,
+}
+
+/// Aligned so that no two threads write to one cache line.
+#[repr(align(128))]
+pub struct Worker<'a, S> {
+    pub board: Box<Board<S>>,
+    pub evaluator: Evaluator,
+    pub history: &'a mut History,
+    pub table: &'a Table,
+    pub params: &'a Params,
+    /// The best line from each ply.
+    pub pvs: Vec<Pv>,
+    /// The depth of the running iteration, in plies.
+    pub iteration: u32,
+    pub deepest: usize,
+    pub nodes: u64,
+    pub four_nodes: u64,
+    /// Once set, every score returned is meaningless.
+    pub aborted: bool,
+    /// How many of `nodes` the shared count includes.
+    reported: u64,
+    next_check: u64,
+    budget: &'a Budget,
+    stop: &'a AtomicBool,
+    shared: &'a Shared,
+}
+
+impl<'a, S: Simd> Worker<'a, S> {
+    pub fn new(simd: S, search: &Search<'a>, history: &'a mut History, shared: &'a Shared) -> Self {
+        let board = Board::new(simd, search.position);
+        Self {
+            evaluator: Evaluator::new(search.network, &board),
+            board,
+            history,
+            table: search.table,
+            params: search.params,
+            pvs: vec![Pv::new(); MAX_PLY + 1],
+            iteration: 0,
+            deepest: 0,
+            nodes: 0,
+            four_nodes: 0,
+            aborted: false,
+            reported: 0,
+            next_check: 0,
+            budget: search.budget,
+            stop: search.stop,
+            shared,
+        }
+    }
+
+    #[inline(always)]
+    pub fn make(&mut self, point: Point) {
+        self.table.prefetch(self.board.simd(), self.board.key_after(point));
+        self.board.make(point);
+        self.deepest = self.deepest.max(self.board.ply());
+        self.pvs[self.board.ply()].clear();
+        self.nodes += 1;
+        if self.nodes >= self.next_check {
+            self.check_limits();
+        }
+    }
+
+    /// The nodes of all threads so far.
+    pub fn total_nodes(&mut self) -> u64 {
+        let fresh = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
+        self.shared.nodes.fetch_add(fresh, Relaxed) + fresh
+    }
+
+    #[cold]
+    fn check_limits(&mut self) {
+        let total = self.total_nodes();
+        self.next_check = self.nodes + self.budget.nodes.saturating_sub(total).clamp(1, CHECK_EVERY);
+        // The first iteration always ends, so that there is a searched move to play.
+        self.aborted |= self.iteration > 1
+            && (self.shared.done.load(Relaxed) || self.stop.load(Relaxed) || self.budget.is_overdrawn(total));
+    }
+
+    /// Makes this ply's best line the move followed by the next ply's.
+    pub fn extend_pv(&mut self, point: Point) {
+        let (here, next) = self.pvs[self.board.ply()..].split_at_mut(1);
+        here[0].clear();
+        here[0].extend(std::iter::once(point).chain(next[0].iter().copied()).take(MAX_PLY));
+    }
+
+    /// Makes this ply's best line one move alone.
+    pub fn end_pv(&mut self, point: Point) {
+        let pv = &mut self.pvs[self.board.ply()];
+        pv.clear();
+        pv.push(point);
+    }
+
+    /// The static value of the position.
+    #[inline(always)]
+    pub fn value(&mut self) -> i32 {
+        // Entering again keeps one copy of the network's code, however many callers it has.
+        #[inline(never)]
+        fn run<S: Simd>(evaluator: &mut Evaluator, board: &Board<S>) -> i32 {
+            board.simd().enter(
+                #[inline(always)]
+                || evaluator.value(board),
+            )
+        }
+        run(&mut self.evaluator, &self.board)
+    }
+}
