@@ -65,4 +65,14 @@ pub mod internal {
     pub use crate::grid::{Bitboard, Direction, Symmetry};
     #[cfg(feature = "cli")]
     pub use crate::protocol::{run as run_protocol, run_stdio};
+
+    /// A position in which a stone without a colour is dead.
+    pub fn set_up(
+        rule: crate::Rule,
+        size: crate::Size,
+        stones: &[(crate::Point, Option<crate::Color>)],
+        to_move: crate::Color,
+    ) -> Result<crate::Position, crate::Error> {
+        crate::Position::set_up(rule, size, stones.iter().copied(), to_move)
+    }
 }

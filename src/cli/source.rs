@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
+use std::iter;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
@@ -12,6 +13,7 @@ use encoding_rs::Encoding;
 use serde_json::Value;
 
 use super::args::BoardArgs;
+use crate::error::Error;
 use crate::game::{Position, parse_moves};
 use crate::record::{GameFile, Options, Record};
 
@@ -49,7 +51,7 @@ pub struct Origin<'a> {
 
 impl std::fmt::Display for Origin<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}, game {}", printable(&self.path.to_string_lossy()), self.game)
+        write!(f, "{}, game {}", name(self.path), self.game)
     }
 }
 
@@ -75,34 +77,36 @@ impl SourceArgs {
             bad += 1;
             eprintln!("error: {error:#}");
         };
+        let options = Options { variations, ..self.options() };
         for path in self.words.iter().map(Path::new) {
-            let name = || printable(&path.to_string_lossy());
-            let options = Options { variations, ..self.options() };
-            let file = read_file(path).and_then(|bytes| GameFile::new(bytes, options).with_context(name));
+            let file = read_file(path).and_then(|bytes| GameFile::new(bytes, options).context(name(path)));
             let Ok(file) = file.map_err(&mut report) else { continue };
-            let wanted = self.game.map(NonZeroUsize::get);
-            let mut count = 0;
-            for record in file.games().take(wanted.unwrap_or(usize::MAX)) {
-                count += 1;
-                if wanted.is_some_and(|wanted| wanted != count) {
-                    continue;
-                }
-                let origin = Origin { path, game: count };
+            let Ok(games) = self.select(&file).context(name(path)).map_err(&mut report) else { continue };
+            for (game, record) in games {
+                let origin = Origin { path, game };
                 match record.map_err(Into::into).and_then(|record| visit(self.cut(record)?, Some(origin))) {
                     Err(error) if error.is::<io::Error>() => return Err(error),
                     Err(error) => report(error.context(origin.to_string())),
                     Ok(()) => {}
                 }
             }
-            match wanted {
-                _ if count == 0 => report(anyhow!("{}: the file holds no game", name())),
-                Some(wanted) if count < wanted => {
-                    report(anyhow!("{}: there is no game {wanted}, only {count}", name()))
-                }
-                _ => {}
-            }
         }
         Ok(bad)
+    }
+
+    /// The games that were asked for, with their numbers.
+    fn select<'a>(
+        &self,
+        file: &'a GameFile,
+    ) -> Result<impl Iterator<Item = (usize, Result<Record, Error>)> + 'a> {
+        let mut games = (1..).zip(file.games());
+        let first = games.by_ref().take(self.game.map_or(1, NonZeroUsize::get)).last();
+        let (number, record) = first.context("the file holds no game")?;
+        if let Some(wanted) = self.game.filter(|wanted| wanted.get() != number) {
+            record.with_context(|| format!("game {wanted} is out of reach, past game {number}"))?;
+            bail!("there is no game {wanted}: the last is {number}");
+        }
+        Ok(iter::once((number, record)).chain(games.take(if self.game.is_some() { 0 } else { usize::MAX })))
     }
 
     /// Reads a move list or a JSON object. The object's `id` is returned even if its position is bad.
@@ -167,7 +171,11 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn cannot_read(path: &Path) -> String {
-    format!("cannot read {}", printable(&path.to_string_lossy()))
+    format!("cannot read {}", name(path))
+}
+
+fn name(path: &Path) -> String {
+    printable(&path.to_string_lossy())
 }
 
 /// Text from outside, without the control characters that would break a line or steer a terminal.

@@ -84,10 +84,14 @@ fn as_typed<'de, D: Deserializer<'de>, T: FromStr<Err = Error>>(
     input: D,
     joiner: &str,
 ) -> Result<T, D::Error> {
+    let typed = |value: &Value| match value {
+        Value::String(text) => text.clone(),
+        // Some scripts write every number as a float, and Rust prints 7.0 as `7`.
+        other => other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()),
+    };
     let text = match Value::deserialize(input)? {
-        Value::String(text) => text,
-        Value::Array(pair) if pair.len() == 2 => format!("{}{joiner}{}", pair[0], pair[1]),
-        other => other.to_string(),
+        Value::Array(pair) if pair.len() == 2 => format!("{}{joiner}{}", typed(&pair[0]), typed(&pair[1])),
+        other => typed(&other),
     };
     text.parse().map_err(de::Error::custom)
 }

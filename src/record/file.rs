@@ -75,21 +75,16 @@ impl GameFile {
 impl Content {
     fn of_text(bytes: Vec<u8>, charset: Option<&'static Encoding>) -> Self {
         let decode = |charset| text::decode(&bytes, charset).into_owned();
-        match bytes.trim_ascii_start().first() {
-            Some(b'<') => return Self::Rif(decode(charset.or_else(|| rif::charset(&bytes)))),
-            Some(b'{') => return Self::Json(decode(charset)),
-            _ => {}
-        }
-        // These tests read only the first lines, and come first since a player's name may look like SGF.
         let head = text::decode(&bytes[..bytes.len().min(4096)], charset);
-        if psq::is_psq(&head) {
-            Self::Psq(decode(charset))
-        } else if psq::is_rec(&head) {
-            Self::Rec(decode(charset))
-        } else if sgf::is_sgf(&bytes) {
-            Self::Sgf(bytes)
-        } else {
-            Self::List(decode(charset))
+        match bytes.trim_ascii_start().first() {
+            Some(b'<') => Self::Rif(decode(charset.or_else(|| rif::charset(&bytes)))),
+            Some(b'{') => Self::Json(decode(charset)),
+            Some(b'[') if !psq::is_rec(&head) => Self::Json(decode(charset)),
+            Some(b'(') => Self::Sgf(bytes),
+            _ if psq::is_psq(&head) => Self::Psq(decode(charset)),
+            _ if psq::is_rec(&head) => Self::Rec(decode(charset)),
+            _ if sgf::is_sgf(&bytes) => Self::Sgf(bytes),
+            _ => Self::List(decode(charset)),
         }
     }
 }

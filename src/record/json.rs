@@ -1,4 +1,4 @@
-//! Positions as JSON objects, one after another.
+//! Positions as JSON objects, one after another or in an array.
 
 use serde::Deserialize;
 use serde_json::{Deserializer, Value};
@@ -8,11 +8,14 @@ use crate::error::Error;
 use crate::game::PositionJson;
 
 pub fn read(text: &str, options: Options) -> Games<'_> {
-    let mut objects = Deserializer::from_str(text).into_iter();
-    games_from(move || {
-        let object =
-            objects.next().transpose().map_err(|error| Error::Invalid(format!("bad JSON: {error}")))?;
-        Ok(object.map(|object| Record::from_json(&object, options)))
+    let values = Deserializer::from_str(text).into_iter().flat_map(|value| match value {
+        Ok(Value::Array(items)) => items.into_iter().map(Ok).collect(),
+        other => vec![other],
+    });
+    let mut values = values.map(|value| value.map_err(|error| Error::Invalid(format!("bad JSON: {error}"))));
+    games_from(move || match values.next().transpose()? {
+        Some(value) if !value.is_object() => Err(Error::syntax(&value.to_string(), "a JSON object")),
+        object => Ok(object.map(|object| Record::from_json(&object, options))),
     })
 }
 

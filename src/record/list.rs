@@ -13,31 +13,47 @@ use crate::grid::{Point, Size};
 const EMPTY: &str = "-";
 
 pub fn read(text: &str, options: Options) -> Games<'_> {
-    let is_cell = |line: &str| line.trim_end_matches([',', ';']).parse::<Point>().is_ok();
-    let mut bodies = text::lines(text).map(|(_, line)| line).filter(|line| !line.starts_with('#'));
-    // The first lines decide, so that a damaged move further down is an error of the one game.
-    let one_move_a_line = bodies.by_ref().take(2).all(is_cell);
+    let one_move_a_line = has_one_move_a_line(text);
     let mut lines = text::lines(text).peekable();
+    let mut is_first = true;
     let mut board = (Rule::default(), options.size.unwrap_or_default());
     games_from(move || {
-        while let Some((number, comment)) = lines.next_if(|(_, line)| line.starts_with('#')) {
+        while let Some((number, comment)) = lines.next_if(is_comment) {
             read_settings(comment, &mut board).map_err(|error| at_line(number, error))?;
         }
         let Some((start, line)) = lines.next() else { return Ok(None) };
         let mut moves = match parse_moves(if line == EMPTY { "" } else { line }) {
             Ok(moves) => moves,
+            // Any text that is no other format comes here, and one error says enough about it.
+            Err(error) if is_first => {
+                return Err(at_line(start, format!("no known format of game file: {error}")));
+            }
             Err(error) => return Ok(Some(Err(at_line(start, error)))),
         };
-        let goes_on = one_move_a_line && moves.len() == 1;
-        while let Some((number, line)) = lines.next_if(|(_, line)| goes_on && !line.starts_with("# rule=")) {
-            if !line.starts_with('#') {
-                moves
-                    .push(line.trim_end_matches([',', ';']).parse().map_err(|error| at_line(number, error))?);
+        is_first = false;
+        if one_move_a_line {
+            for (number, line) in lines.by_ref().filter(|line| !is_comment(line)) {
+                moves.push(lone_cell(line).map_err(|error| at_line(number, error))?);
             }
         }
         let record = Record::new(options.rule.unwrap_or(board.0), board.1, moves);
         Ok(Some(record.checked().map_err(|error| at_line(start, error))))
     })
+}
+
+/// The first two moves decide, so that a damaged one further down is an error of the one game.
+fn has_one_move_a_line(text: &str) -> bool {
+    let lines = text::lines(text).skip_while(is_comment);
+    let moves_and_settings = lines.filter(|line| !is_comment(line) || line.1.starts_with("# rule="));
+    moves_and_settings.take(2).all(|(_, line)| lone_cell(line).is_ok())
+}
+
+fn is_comment((_, line): &(usize, &str)) -> bool {
+    line.starts_with('#')
+}
+
+fn lone_cell(line: &str) -> Result<Point, Error> {
+    line.trim_end_matches([',', ';']).parse()
 }
 
 fn read_settings(comment: &str, (rule, size): &mut (Rule, Size)) -> Result<(), Error> {

@@ -7,6 +7,8 @@ mod psq;
 mod renlib;
 mod rif;
 mod sgf;
+#[cfg(test)]
+mod tests;
 mod text;
 mod tree;
 mod write;

@@ -60,7 +60,7 @@ pub fn is_psq(text: &str) -> bool {
 pub fn is_rec(text: &str) -> bool {
     let mut lines = text::lines(text).take(3).enumerate();
     let first_move =
-        lines.find(|(_, (_, line))| !matches!(Line::of(line), Line::Name(_)) || line.starts_with(['(', '#']));
+        lines.find(|(_, (_, line))| !matches!(Line::of(line), Line::Name(_)) || line.starts_with('#'));
     first_move.is_some_and(|(names, (number, line))| {
         matches!(Line::of(line), Line::Move(_, _, Some(_))) && (names == 2 || number == 3)
     })

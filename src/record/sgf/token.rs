@@ -26,10 +26,10 @@ pub struct Tokens<'a> {
     name: Option<Name>,
 }
 
-/// Whether a game starts at the top of the file, or below some lines of other text.
+/// Whether a game starts on one of the lines.
 pub fn is_sgf(bytes: &[u8]) -> bool {
-    let mut lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-    bytes.trim_ascii_start().starts_with(b"(") || lines.any(|line| line.starts_with(b"(;") || line == b"(")
+    let mut lines = bytes.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii);
+    lines.any(|line| line.starts_with(b"(;") || line == b"(")
 }
 
 impl<'a> Tokens<'a> {
@@ -101,8 +101,14 @@ fn name(letters: &[u8]) -> Name {
 fn value_length(bytes: &[u8]) -> Option<usize> {
     let (mut backslashes, mut after_ascii) = (0, true);
     for (index, &byte) in bytes.iter().enumerate() {
-        if byte == b']' && if after_ascii { backslashes % 2 == 0 } else { sgf_goes_on(&bytes[index + 1..]) } {
-            return Some(index);
+        if byte == b']' {
+            let rest = &bytes[index + 1..];
+            // A damaged move must be an error, and not become a part of the comment before it.
+            let before_move = backslashes == 0 && matches!(rest, [b';', b'B' | b'W', ..]);
+            let ends = if after_ascii { backslashes % 2 == 0 } else { before_move || sgf_goes_on(rest) };
+            if ends {
+                return Some(index);
+            }
         }
         if byte == b'\\' {
             backslashes += 1;
@@ -133,10 +139,7 @@ fn sgf_goes_on(bytes: &[u8]) -> bool {
     }
 }
 
-/// Whether a value ends like `;B[hh`, and so has taken the bracket of a move for its own.
+/// Whether a value ends like `B[hh`, and so has taken the bracket of a move for its own.
 fn ends_in_move(value: &[u8]) -> bool {
-    match value {
-        [before @ .., b'B' | b'W', b'[', b'a'..=b'z', b'a'..=b'z'] => before.trim_ascii_end().ends_with(b";"),
-        _ => false,
-    }
+    matches!(value, [.., b'B' | b'W', b'[', b'a'..=b'z', b'a'..=b'z'])
 }
