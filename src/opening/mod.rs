@@ -8,6 +8,8 @@ mod file;
 mod random;
 #[cfg(feature = "cli")]
 mod sets;
+#[cfg(feature = "cli")]
+pub mod swap2;
 
 #[cfg(feature = "cli")]
 pub use {

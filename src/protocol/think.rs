@@ -3,6 +3,9 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
+use rand::SeedableRng;
+use rand_pcg::Pcg64;
+
 use super::command::Request;
 use super::game::Game;
 use super::output::Style;
@@ -13,6 +16,7 @@ use crate::engine::{Limits, Report};
 use crate::error::Error;
 use crate::game::Position;
 use crate::grid::Point;
+use crate::opening::swap2::{self, Choice};
 
 /// Iterations that end sooner than this are reported only to a GUI that asked for detail.
 const QUIET_TIME: Duration = Duration::from_millis(500);
@@ -26,14 +30,15 @@ impl<W: Write + Send> Session<W> {
         let position = self.playable(&mut game)?;
         self.settings.check()?;
         let stones = match request {
-            Request::Swap2(_) => return Err(Error::Invalid("SWAP2BOARD is not supported".into())),
+            Request::Swap2(_) => self.choose_swap2(&game, &position, started)?,
             Request::Analyse(lines) => vec![self.choose_move(&game, &position, lines, started)],
             _ => vec![self.choose_move(&game, &position, 1, started)],
         };
         stones.iter().try_for_each(|&point| game.play(point))?;
-        self.output.line(if stones.is_empty() { "SWAP".into() } else { wire::cells(&stones) });
+        // The clock is read first, because a manager may freeze the process as soon as it has the move.
         self.answered = Instant::now();
         self.settings.clock.charge(self.answered - started);
+        self.output.line(if stones.is_empty() { "SWAP".into() } else { wire::cells(&stones) });
         self.may_ponder = self.playable(&mut game).is_ok();
         self.game = Some(game);
         Ok(())
@@ -96,6 +101,26 @@ impl<W: Write + Send> Session<W> {
                 unsearched_move(position)
             }
         }
+    }
+
+    /// The stones to place, or none to swap.
+    fn choose_swap2(
+        &mut self,
+        game: &Game,
+        position: &Position,
+        started: Instant,
+    ) -> Result<Vec<Point>, Error> {
+        let Self { inbox, engine, settings, .. } = self;
+        let mut rng = Pcg64::seed_from_u64(settings.seed.unwrap_or_else(rand::random));
+        let choice = supervise(
+            inbox,
+            |waiting| interruption(waiting, settings.clock, started, game.moves_left()),
+            |stop| swap2::decide(engine, position, &settings.limits(game, started), stop, &mut rng),
+        )?;
+        Ok(match choice {
+            Choice::Swap => Vec::new(),
+            Choice::Place(stones) => stones,
+        })
     }
 }
 
