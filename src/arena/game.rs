@@ -23,9 +23,12 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// Whether the loser misbehaved.
-    pub fn is_forfeit(self) -> bool {
-        !matches!(self, Self::Five | Self::FullBoard | Self::DrawAfter)
+    pub(super) fn is_draw(self) -> bool {
+        matches!(self, Self::FullBoard | Self::DrawAfter)
+    }
+
+    pub(super) fn because(self, detail: impl Into<String>) -> Forfeit {
+        Forfeit { reason: self, detail: detail.into() }
     }
 }
 
@@ -41,12 +44,6 @@ impl fmt::Display for Reason {
 pub(super) struct Forfeit {
     pub reason: Reason,
     pub detail: String,
-}
-
-impl Reason {
-    pub(super) fn because(self, detail: impl Into<String>) -> Forfeit {
-        Forfeit { reason: self, detail: detail.into() }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,7 +84,7 @@ impl Game {
 
     /// The side that lost by misbehaving.
     pub(super) fn offender(&self) -> Option<Color> {
-        self.winner.filter(|_| self.reason.is_forfeit()).map(|winner| !winner)
+        self.winner.filter(|_| self.reason != Reason::Five).map(|winner| !winner)
     }
 
     /// Who misbehaved and how, as a sentence.

@@ -46,6 +46,10 @@ impl Results {
         let players = self.setup.players(number);
         let scheduled = Color::BOTH.iter().all(|&c| game.player(c) == self.setup.engines[players[c]].name);
         ensure!(scheduled, "game {number} is not between the engines that the schedule names");
+        ensure!(
+            game.winner.is_none() == game.reason.is_draw(),
+            "game {number}'s winner does not fit its reason"
+        );
         if self.games.contains_key(&number) {
             return Ok(());
         }

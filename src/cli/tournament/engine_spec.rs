@@ -51,7 +51,7 @@ pub struct EngineSpec {
     /// Depth for each move
     #[arg(long, value_name = "N")]
     depth: Option<u32>,
-    /// Memory, or 0 for no limit [default: 350]
+    /// Memory for an engine and its children [default: no limit]
     #[arg(long, value_name = "MB")]
     memory_mb: Option<u32>,
     /// Threads [default: 1]
@@ -188,7 +188,7 @@ impl EngineSpec {
             startup_ms: self.startup_ms.unwrap_or(10_000),
             nodes,
             depth,
-            memory_mb: self.memory_mb.unwrap_or(350),
+            memory_mb: self.memory_mb.unwrap_or(0),
             threads: self.threads.unwrap_or(1),
             info: self.info()?,
         })
