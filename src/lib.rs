@@ -47,6 +47,9 @@ mod protocol;
 mod arena;
 
 #[cfg(feature = "cli")]
+mod train;
+
+#[cfg(feature = "cli")]
 mod cli;
 
 pub use engine::{Engine, Limits, Line, Report, Score, Stop};

@@ -1,6 +1,7 @@
 //! The `tengen` command line: one file for each command.
 
 mod args;
+mod bench;
 mod best;
 mod board;
 mod brain;
@@ -11,6 +12,7 @@ mod openings;
 mod show;
 mod source;
 mod tournament;
+mod train;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -37,6 +39,10 @@ enum Command {
     Match(Box<tournament::Match>),
     /// Draw balanced openings, or convert a file of openings
     Openings(openings::Openings),
+    /// Learn the evaluation from self-play
+    Train(Box<train::Train>),
+    /// Measure the speed of the board and of the search
+    Bench(bench::Bench),
     #[command(hide = true)]
     Brain,
     /// The flip puzzle
@@ -52,6 +58,8 @@ impl Command {
             Self::Convert(command) => command.run(),
             Self::Match(command) => command.run(),
             Self::Openings(command) => command.run(),
+            Self::Train(command) => command.run(),
+            Self::Bench(command) => command.run(),
             Self::Brain => brain::run(),
             Self::Flip(command) => command.run(),
         }

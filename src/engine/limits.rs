@@ -62,6 +62,7 @@ impl Limits {
             time: self.time,
             nodes: self.nodes.unwrap_or(u64::MAX),
             depth: self.depth.map_or(Budget::MAX_DEPTH, |depth| depth.min(Budget::MAX_DEPTH)),
+            spare_time: self.time.or(self.clock).is_some(),
             ..Budget::unlimited()
         };
         match self.clock {

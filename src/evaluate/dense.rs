@@ -32,7 +32,11 @@ impl<const PAIRS: usize, const SUMS: usize> Dense<PAIRS, SUMS> {
     /// The sums before any input is added.
     #[inline(always)]
     pub fn start<S: Simd>(&self, s: S) -> [S::Vector; SUMS] {
-        from_fn(|sum| s.load(self.biases[sum]))
+        let mut sums = [s.splat_i32(0); SUMS];
+        for (sum, &biases) in sums.iter_mut().zip(&self.biases) {
+            *sum = s.load(biases);
+        }
+        sums
     }
 
     /// Adds the inputs from number `first` on. A batch of them shares each load of the weights.
@@ -81,9 +85,9 @@ impl Coarse {
         // Each view has sums of its own, so that the two chains of additions overlap.
         let mut sums = [[s.splat_i32(0); 2]; 2];
         for word in 0..CELL / 8 {
-            for view in 0..2 {
+            for (view, sums) in sums.iter_mut().enumerate() {
                 let quad = s.splat_i32(inputs[view][word]);
-                for (sum, &weights) in sums[view].iter_mut().zip(&self.0[view * CELL / 8 + word]) {
+                for (sum, &weights) in sums.iter_mut().zip(&self.0[view * CELL / 8 + word]) {
                     *sum = s.saturating_add_i16(*sum, s.dot_u8_i8(quad, s.load(weights)));
                 }
             }

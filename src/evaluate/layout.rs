@@ -31,7 +31,7 @@ pub const TOTAL_SHIFT: i32 = 2;
 pub const MOVE_SHIFT: i32 = 2;
 
 /// A matrix of integers, stored row by row. A layer has a row for each input and then one of biases.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Tensor {
     start: usize,
     pub rows: usize,
@@ -77,8 +77,12 @@ pub const CONTEXT: Tensor = MOVE.then(
 /// It has no bias, which would change no move's odds.
 pub const CHOICE: Tensor = CONTEXT.then(MOVE.columns, 1, HEAD_ONE, HEAD_LIMIT);
 
-/// The tensors of one side.
-pub const SIDE: [Tensor; 8] = [SHAPES, REGION, BLOCK, TRUNK, VALUE, MOVE, CONTEXT, CHOICE];
+/// Each tensor with its side, in the order of the list.
+pub fn tensors(sides: usize) -> impl Iterator<Item = (Tensor, usize)> {
+    let of_side =
+        |side| [SHAPES, REGION, BLOCK, TRUNK, VALUE, MOVE, CONTEXT, CHOICE].map(|tensor| (tensor, side));
+    std::iter::once((PATTERN, 0)).chain((0..sides).flat_map(of_side))
+}
 
 /// The number of weights in a network with this many sides.
 pub const fn length(sides: usize) -> usize {

@@ -124,8 +124,12 @@ impl Network {
             }
         }
 
+        let mut inputs = [Lanes::default(); 6];
+        for (input, pooled) in inputs.iter_mut().zip(pooled) {
+            *input = s.store(pooled);
+        }
         let mut sums = [head.trunk.start(s)];
-        head.trunk.add(s, &mut sums, 0, [&from_fn::<Lanes, 6, _>(|i| s.store(pooled[i]))]);
+        head.trunk.add(s, &mut sums, 0, [&inputs]);
         let [[a, b, c, d]] = sums;
         let low = s.dot_i16(activate(s, a, b), s.load(head.value[0]));
         let high = s.dot_i16(activate(s, c, d), s.load(head.value[1]));

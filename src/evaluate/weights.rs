@@ -22,8 +22,7 @@ pub struct Weights {
 impl Weights {
     /// Builds the weights from a function of the tensor and the index in the flat list.
     pub fn from_fn(rule: Rule, mut weight: impl FnMut(Tensor, usize) -> i16) -> Self {
-        let sides = (0..side_count(rule)).flat_map(|side| layout::SIDE.map(|tensor| (tensor, side)));
-        let tensors = std::iter::once((PATTERN, 0)).chain(sides);
+        let tensors = layout::tensors(side_count(rule));
         let places = tensors.flat_map(|(tensor, side)| tensor.range(side).map(move |index| (tensor, index)));
         let values = places.map(|(tensor, index)| weight(tensor, index).clamp(-tensor.limit, tensor.limit));
         Self { rule, values: values.collect() }

@@ -60,11 +60,10 @@ impl Bitboard {
     /// The points, row by row.
     #[inline(always)]
     pub fn iter(&self) -> Points {
-        let words: [u64; Self::ROWS / 2] =
-            std::array::from_fn(|i| u64::from(self.0[2 * i]) | u64::from(self.0[2 * i + 1]) << 32);
-        let mut filled = 0;
-        for (i, &word) in words.iter().enumerate() {
-            filled |= u32::from(word != 0) << i;
+        let (mut words, mut filled) = ([0; Self::ROWS / 2], 0);
+        for (i, word) in words.iter_mut().enumerate() {
+            *word = u64::from(self.0[2 * i]) | u64::from(self.0[2 * i + 1]) << 32;
+            filled |= u32::from(*word != 0) << i;
         }
         Points { words, filled }
     }

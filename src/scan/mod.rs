@@ -163,7 +163,8 @@ impl Scan {
     /// What `color` would make in each direction by playing here.
     #[inline(always)]
     pub fn shapes(&self, point: Point, color: Color) -> [Shape; 4] {
-        std::array::from_fn(|direction| Shape::unpack(self.shapes[direction][slot(point, 0)], color))
+        let shape = |direction: usize| Shape::unpack(self.shapes[direction][slot(point, 0)], color);
+        [shape(0), shape(1), shape(2), shape(3)]
     }
 
     /// Each empty cell of a line, with the shape that `color` would make on `point` once `added` had a

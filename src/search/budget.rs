@@ -17,6 +17,8 @@ pub struct Budget {
     pub planned_nodes: u64,
     /// The last iteration.
     pub depth: u32,
+    /// Whether only the move matters, so that the search may end as soon as that is plain.
+    pub spare_time: bool,
 }
 
 impl Budget {
@@ -26,7 +28,15 @@ impl Budget {
     /// No limit, counted from now.
     pub fn unlimited() -> Self {
         let (start, depth) = (Instant::now(), Self::MAX_DEPTH);
-        Self { start, time: None, planned: None, nodes: u64::MAX, planned_nodes: u64::MAX, depth }
+        Self {
+            start,
+            time: None,
+            planned: None,
+            nodes: u64::MAX,
+            planned_nodes: u64::MAX,
+            depth,
+            spare_time: false,
+        }
     }
 
     /// Adds a game clock. Games are decided early, so each move gets a fixed share of what is left.

@@ -157,7 +157,7 @@ impl Search<'_> {
             let score = summary.score();
             forced_for = if score::is_forced(score) { forced_for + 1 } else { 0 };
             let no_choice =
-                self.budget.time.is_some() && !moves[0].loses && moves[1..].iter().all(|root| root.loses);
+                self.budget.spare_time && !moves[0].loses && moves[1..].iter().all(|root| root.loses);
             let difficulty = difficulty(moves, earlier_scores[0] - score);
             if no_choice
                 || is_known(score, forced_for)

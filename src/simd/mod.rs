@@ -21,7 +21,7 @@ pub use portable::Portable;
 pub struct Lanes(pub [i16; 16]);
 
 /// Operations on a vector of two 128-bit halves. Additions wrap unless their name says otherwise.
-#[expect(missing_docs, reason = "a lane-wise operation is named for what it does and for its lane type")]
+#[allow(missing_docs, reason = "a lane-wise operation is named for what it does and for its lane type")]
 pub trait Simd: Copy + Send + Sync + 'static {
     type Vector: Pod;
 

@@ -16,13 +16,18 @@ const WITHIN_GROUP: [u8; 16] = [0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 3, 3, 0, 0, 0];
 fn rank_by_code(has_fouls: bool) -> [u8; 16] {
     let mut ranks = [0; 16];
     for best in 0..Shape::COUNT {
-        for second in 0..=best {
-            let code = GROUP_START[best] + WITHIN_GROUP[second].min(GROUP_LAST[best]);
+        for (second, within) in WITHIN_GROUP.into_iter().enumerate().take(best + 1) {
+            let code = GROUP_START[best] + within.min(GROUP_LAST[best]);
             let [best, second] = [best, second].map(|shape| Shape::from_index(shape as u8));
             ranks[usize::from(code)] = Rank::of(best, second, has_fouls) as u8;
         }
     }
     ranks
+}
+
+#[inline(always)]
+fn sixteen(plane: &Plane<u8>, first: usize) -> &[u8; 16] {
+    &plane[first..first + 16].as_chunks().0[0]
 }
 
 /// One byte a cell and colour, so that a row is one vector.
@@ -47,27 +52,25 @@ impl Ranks {
     /// Sorts again every cell whose shapes a change at `point` can have altered.
     #[inline(always)]
     pub fn update<S: Simd>(&mut self, s: S, scan: &Scan, point: Point) {
-        let mut sort_row =
-            |rows: isize| self.sort_cells(s, scan, slot(point, rows * Point::STRIDE as isize - 5));
+        let first = |rows: isize| slot(point, rows * Point::STRIDE as isize - 5);
         for rows in -4..5 {
-            sort_row(rows);
+            self.sort_cells(s, scan, first(rows));
         }
         if scan.reach() > 4 {
-            sort_row(-5);
-            sort_row(5);
+            self.sort_cells(s, scan, first(-5));
+            self.sort_cells(s, scan, first(5));
         }
     }
 
     /// Ranks sixteen cells of a row, for Black in the low half of a vector and for White in the high half.
     #[inline(always)]
     fn sort_cells<S: Simd>(&mut self, s: S, scan: &Scan, first: usize) {
-        let cells = |plane: &Plane<u8>| -> [u8; 16] { std::array::from_fn(|i| plane[first + i]) };
         let (shapes, empty) = scan.planes();
         let own_bits = s.load([[0x0f_u8; 16], [0xf0; 16]]);
-        let a = s.and(s.twice(&cells(&shapes[0])), own_bits);
-        let b = s.and(s.twice(&cells(&shapes[1])), own_bits);
-        let c = s.and(s.twice(&cells(&shapes[2])), own_bits);
-        let d = s.and(s.twice(&cells(&shapes[3])), own_bits);
+        let a = s.and(s.twice(sixteen(&shapes[0], first)), own_bits);
+        let b = s.and(s.twice(sixteen(&shapes[1], first)), own_bits);
+        let c = s.and(s.twice(sixteen(&shapes[2], first)), own_bits);
+        let d = s.and(s.twice(sixteen(&shapes[3], first)), own_bits);
 
         // A sorting network, cut down to the two best of four.
         let (high_ab, high_cd) = (s.max_u8(a, b), s.max_u8(c, d));
@@ -80,7 +83,7 @@ impl Ranks {
         let within = s.lookup_u8(s.twice(&WITHIN_GROUP), second);
         let within = s.min_u8(within, s.lookup_u8(s.twice(&GROUP_LAST), best));
         let code = s.add_u8(s.lookup_u8(s.twice(&GROUP_START), best), within);
-        let ranks = s.and(s.lookup_u8(s.load(self.rank_by_code), code), s.twice(&cells(empty)));
+        let ranks = s.and(s.lookup_u8(s.load(self.rank_by_code), code), s.twice(sixteen(empty, first)));
         let [black, white]: [[u8; 16]; 2] = s.store(ranks);
         self.planes[0][first..first + 16].copy_from_slice(&black);
         self.planes[1][first..first + 16].copy_from_slice(&white);

@@ -1,0 +1,97 @@
+//! `tengen train`: self-play, fit and gate, as one loop or step by step.
+
+mod rounds;
+mod steps;
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand, value_parser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tempfile::NamedTempFile;
+
+use super::source::read_file;
+use crate::evaluate::Weights;
+use crate::game::Rule;
+use crate::grid::Size;
+
+#[derive(Args)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+pub struct Train {
+    #[command(subcommand)]
+    step: Option<Step>,
+    #[command(flatten)]
+    rounds: rounds::Rounds,
+    /// Use this many threads [default: every core]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Step {
+    /// Play games against itself into a file; the same command resumes
+    Play(steps::Play),
+    /// Fit a network to files of games
+    Fit(steps::FitArgs),
+    /// Play paired games between two networks or two settings of the search
+    Gate(steps::GateArgs),
+    /// Tune the search's margins and reductions by SPSA
+    Tune(steps::TuneArgs),
+}
+
+impl Train {
+    pub fn run(self) -> Result<ExitCode> {
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?;
+        pool.install(|| match self.step {
+            None => self.rounds.run(),
+            Some(Step::Play(step)) => step.run(),
+            Some(Step::Fit(step)) => step.run(),
+            Some(Step::Gate(step)) => step.run(),
+            Some(Step::Tune(step)) => step.run(),
+        })?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// The games to play.
+#[derive(Args)]
+struct GameArgs {
+    /// freestyle, standard, renju, caro6 or caro, or a Gomocup code
+    #[arg(long, default_value = "freestyle")]
+    rule: Rule,
+    /// The board, or several that the games take in turn: 15,15,20
+    #[arg(long, value_delimiter = ',', default_value = "15")]
+    size: Vec<Size>,
+    /// Fixes the openings and every other random choice
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+/// Weights by the name that a user gives them: a file, `embedded`, or `none` for the hand-set tables.
+fn load(name: &Path, rule: Rule) -> Result<Option<Weights>> {
+    match name.to_str() {
+        Some("none") => Ok(None),
+        Some("embedded") => Ok(Weights::embedded(rule)),
+        _ => Ok(Some(Weights::from_bytes(&read_file(name)?).with_context(|| name.display().to_string())?)),
+    }
+}
+
+/// Replaces a file in one step, so that a kill leaves the old one or the new one.
+fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let mut file = NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+        file.write_all(bytes)?;
+        file.as_file().sync_data()?;
+        anyhow::Ok(file.persist(path)?)
+    };
+    write().map(drop).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn bar(unit: &'static str, length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {prefix} {eta:>3}  {wide_msg}");
+    let bar = ProgressBar::new(length).with_style(style.expect("the template is valid"));
+    bar.with_prefix(unit).with_finish(ProgressFinish::AndClear)
+}

@@ -1,0 +1,149 @@
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::games::Game;
+use super::model::{Model, POLICY_SHARE, Pass};
+use super::parameters::Parameters;
+use super::samples::Reader;
+use super::*;
+use crate::arena::Shard;
+use crate::evaluate::features::side_count;
+use crate::evaluate::{Evaluator, Network, POLICY_UNIT, Weights, layout, score};
+use crate::game::{Position, Rule};
+use crate::grid::Size;
+use crate::simd::Portable;
+use crate::sort::Board;
+
+fn self_play(path: &Path, rule: Rule, games: u32, shard: &str, seed: u64) -> anyhow::Result<Vec<Game>> {
+    let (sizes, shard) = (&[Size::default(), "9x12".parse()?], shard.parse::<Shard>()?);
+    SelfPlay { rule, sizes, weights: None, nodes: 100, seed, games, shard }.run(path, |_, _| {})?;
+    let mut games = read_games(path)?.1;
+    games.sort_by_key(|game| game.number);
+    Ok(games)
+}
+
+fn some_games(rule: Rule, games: u32) -> Vec<Game> {
+    self_play(&tempfile::tempdir().unwrap().path().join("games"), rule, games, "1/1", 1).unwrap()
+}
+
+fn noise(rule: Rule) -> (Weights, Model) {
+    let mut rng = Pcg64::seed_from_u64(1);
+    let weights =
+        Weights::from_fn(rule, |tensor, _| rng.random_range(-tensor.one / 4..=tensor.one / 4) as i16);
+    let mut model = Model::zeros(rule);
+    Parameters::new(rule, Some(&weights), &mut rng).write(&mut model);
+    (weights, model)
+}
+
+#[test]
+fn self_play_resumes_after_a_torn_write_and_shards_add_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |name: &str, shard, seed| self_play(&folder.path().join(name), Rule::Renju, 8, shard, seed);
+    let whole = play("whole", "1/1", 1).unwrap();
+    assert_eq!(whole.len(), 8);
+    let bytes = fs::read(folder.path().join("whole")).unwrap();
+    for cut in [0, 5, 14, 17, bytes.len() / 2, bytes.len() - 1] {
+        fs::write(folder.path().join("torn"), &bytes[..cut]).unwrap();
+        assert_eq!(play("torn", "1/1", 1).unwrap(), whole);
+    }
+    let mut joined = [play("a", "1/2", 1).unwrap(), play("b", "2/2", 1).unwrap()].concat();
+    joined.sort_by_key(|game| game.number);
+    assert_eq!(joined, whole);
+
+    assert!(format!("{:#}", play("whole", "1/1", 2).unwrap_err()).contains("another rule, size, seed"));
+    for at in [15, 30] {
+        let damaged = [&bytes[..at], &[!bytes[at]], &bytes[at + 1..]].concat();
+        fs::write(folder.path().join("damaged"), &damaged).unwrap();
+        assert!(format!("{:#}", play("damaged", "1/1", 1).unwrap_err()).contains("byte 14"));
+        assert_eq!(fs::read(folder.path().join("damaged")).unwrap(), damaged);
+    }
+}
+
+#[test]
+fn gradients_agree_with_finite_differences() {
+    let rule = Rule::Renju;
+    let (samples, (_, model)) = (Samples::new(rule, some_games(rule, 3)), noise(rule));
+    let (mut reader, mut pass) = (Reader::new(Portable, rule), Pass::default());
+    let mut run = |model: &Model, mut gradient: Option<&mut Model>| -> f64 {
+        let losses = samples.training.iter().take(8).map(|&sample| {
+            let features = reader.features(&samples, sample);
+            let verdict = model.forward(features, &mut pass);
+            if let Some(gradient) = &mut gradient {
+                model.backward(features, &pass, 0.0, gradient);
+            }
+            f64::from(verdict.value_loss + POLICY_SHARE * verdict.policy_loss)
+        });
+        losses.sum()
+    };
+    let mut gradient = Model::zeros(rule);
+    run(&model, Some(&mut gradient));
+    gradient.fold();
+    // Along a tensor's own gradient, the slope is that gradient's length.
+    for (tensor, side) in layout::tensors(side_count(rule)) {
+        let own = &gradient.flat[tensor.range(side)];
+        let length = own.iter().map(|g| g * g).sum::<f32>().sqrt();
+        let step = 0.002 / length.max(0.1);
+        let [above, below] = [step, -step].map(|step| {
+            let mut moved = model.clone();
+            model::add_scaled(&mut moved.flat[tensor.range(side)], step / length, own);
+            moved.unfold();
+            run(&moved, None)
+        });
+        let slope = (above - below) as f32 / (2.0 * step);
+        assert!(
+            length > 0.0 && (slope / length - 1.0).abs() < 0.03,
+            "{slope} and {length} in {:?}",
+            tensor.range(side)
+        );
+    }
+}
+
+#[test]
+fn the_integer_network_agrees_with_the_float_one() {
+    for rule in [Rule::Freestyle, Rule::Renju, Rule::Caro] {
+        let (games, (weights, model)) = (some_games(rule, 4), noise(rule));
+        let (samples, network) = (Samples::new(rule, games.clone()), Arc::new(Network::new(&weights, rule)));
+        let (mut reader, mut pass, mut largest) = (Reader::new(Portable, rule), Pass::default(), 0);
+        for &sample in &samples.training {
+            let features = reader.features(&samples, sample);
+            let value = model.forward(features, &mut pass).value * score::UNIT as f32;
+
+            let game = &games[sample.game as usize];
+            let moves: Vec<_> = game.turns[..sample.ply.into()].iter().map(|turn| turn.played).collect();
+            let board = Board::new(Portable, &Position::replay(rule, game.size, &moves).unwrap());
+            let mut evaluator = Evaluator::new(Some(&network), &board);
+            assert!((evaluator.value(&board) as f32 - value).abs() < 4.0, "{value}");
+            largest = largest.max(evaluator.value(&board).abs());
+
+            let (cells, mut odds): (Vec<_>, Vec<f32>) = (board.empty().iter().collect(), Vec::new());
+            let choices = features.choices.iter().map(|choice| cells[choice.cell]);
+            evaluator.policy(&board, choices, |_, policy| odds.push(policy as f32 / POLICY_UNIT as f32));
+            for (integer, float) in odds.iter().zip(&pass.policy) {
+                assert!((integer - odds[0] - (float / pass.policy[0]).ln()).abs() < 0.05);
+            }
+        }
+        assert!(largest > 20, "the values are too small to tell");
+    }
+}
+
+#[test]
+fn a_fit_lowers_the_held_out_loss() {
+    let samples = Samples::new(Rule::Freestyle, some_games(Rule::Freestyle, 210));
+    let mut losses = Vec::new();
+    let fit = Fit { start: None, epochs: 8, rate: 0.01, seed: 1 };
+    fit.run(&samples, |_, _, loss| losses.extend(loss.map(|[_, held_out]| held_out.means()))).unwrap();
+    assert!(losses[7][0] < losses[0][0] && losses[7][1] < 0.9 * losses[0][1], "{losses:?}");
+}
+
+#[test]
+fn equal_players_split_each_pair_and_a_blind_one_loses() {
+    let player = Player::new(None, Rule::Freestyle);
+    let blind = Player::new(Some(&Weights::from_fn(Rule::Freestyle, |_, _| 0)), Rule::Freestyle);
+    let gate = Gate { rule: Rule::Freestyle, sizes: &[Size::default()], effort: Effort::Nodes(200), seed: 1 };
+    assert_eq!(gate.run([&player, &player], 4, |_| {}).0, [0, 0, 4, 0, 0]);
+    assert!(gate.run([&player, &blind], 6, |_| {}).score() > 0.8);
+}
