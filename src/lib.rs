@@ -35,6 +35,7 @@ mod search;
 
 mod engine;
 
+#[cfg(feature = "cli")]
 mod opening;
 
 #[cfg(feature = "cli")]
@@ -66,6 +67,10 @@ pub mod internal {
     pub use crate::cli::main as cli_main;
     pub use crate::game::{PositionJson, parse_moves};
     pub use crate::grid::{Bitboard, Direction, Symmetry};
+    #[cfg(feature = "cli")]
+    pub use crate::opening::{
+        Action, Decision, Judge, Opening, OpeningRule, Player, Step, decide, named_opening, opening_name,
+    };
     #[cfg(feature = "cli")]
     pub use crate::protocol::{run as run_protocol, run_stdio};
 

@@ -17,6 +17,8 @@ pub struct Limits {
     pub(crate) nodes: Option<u64>,
     pub(crate) lines: usize,
     pub(crate) barred: Vec<Point>,
+    /// The score matters as much as the move, so a forced move gets its full time too.
+    pub(crate) wants_score: bool,
 }
 
 impl Limits {
@@ -62,7 +64,7 @@ impl Limits {
             time: self.time,
             nodes: self.nodes.unwrap_or(u64::MAX),
             depth: self.depth.map_or(Budget::MAX_DEPTH, |depth| depth.min(Budget::MAX_DEPTH)),
-            spare_time: self.time.or(self.clock).is_some(),
+            spare_time: !self.wants_score && self.time.or(self.clock).is_some(),
             ..Budget::unlimited()
         };
         match self.clock {

@@ -35,6 +35,11 @@ impl Stop {
     pub fn raise(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
 }
 
 /// A player with its hash table and threads. Keep one for a whole game: it learns from each search.

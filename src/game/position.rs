@@ -210,7 +210,7 @@ impl Position {
         self.moves.len() + self.stones.dead.len()
     }
 
-    fn check_empty(&self, point: Point) -> Result<(), Error> {
+    pub(crate) fn check_empty(&self, point: Point) -> Result<(), Error> {
         if !self.size().contains(point) {
             return Err(Error::OffBoard(point, self.size()));
         }

@@ -1,20 +1,24 @@
-//! How games begin: random, balanced and named openings, and swap rules.
+//! How games begin: random, balanced and named openings, and the opening rules.
+//!
+//! `rules` referees an opening, whoever plays it. `strategy` plays any role in one, with searches that the
+//! `judge` shares out.
 
-#[cfg(feature = "cli")]
 mod balance;
-#[cfg(feature = "cli")]
+mod even;
 mod file;
-#[cfg(feature = "cli")]
+mod judge;
 mod random;
-#[cfg(feature = "cli")]
+mod rules;
 mod sets;
-#[cfg(feature = "cli")]
-pub mod swap2;
+mod shape;
+mod strategy;
 
-#[cfg(feature = "cli")]
-pub use {
-    balance::Balance,
-    file::{as_moves, as_offsets, parse_openings},
-    random::{is_new, random_openings},
-    sets::{balanced_openings, named_openings},
-};
+pub use balance::Balance;
+pub use even::even_out;
+pub use file::{as_moves, as_offsets, parse_openings};
+pub use judge::Judge;
+pub use random::{is_new, random_openings};
+pub use rules::{Action, Opening, OpeningRule, Player, Step};
+pub use sets::{balanced_openings, named_opening, named_openings, opening_name};
+pub use shape::distinct_moves;
+pub use strategy::{Decision, decide};

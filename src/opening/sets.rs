@@ -1,9 +1,11 @@
 //! The sets of openings that are built into the program.
 
-use super::parse_openings;
+use super::{is_new, parse_openings};
 use crate::error::Error;
 use crate::game::{Position, Rule};
 use crate::grid::Size;
+
+const NAMED: &str = include_str!("../../openings/named.txt");
 
 /// The balanced openings for a rule and a size, if we have any. Balance does not carry over to another board.
 pub fn balanced_openings(rule: Rule, size: Size) -> Option<Vec<Position>> {
@@ -20,13 +22,32 @@ pub fn balanced_openings(rule: Rule, size: Size) -> Option<Vec<Position>> {
 
 /// The 26 named openings of renju, around the centre of any board.
 pub fn named_openings(rule: Rule, size: Size) -> Result<Vec<Position>, Error> {
-    parse_openings(include_str!("../../openings/named.txt"), rule, size)
+    parse_openings(NAMED, rule, size)
+}
+
+/// The named opening with this code or name, such as `D4` or `kagetsu`.
+pub fn named_opening(name: &str, rule: Rule, size: Size) -> Result<Position, Error> {
+    let index = names().position(|both| both.split(' ').any(|word| word.eq_ignore_ascii_case(name)));
+    let index = index.ok_or_else(|| Error::syntax(name, "a named opening, such as D4 or Kagetsu"))?;
+    Ok(named_openings(rule, size)?.swap_remove(index))
+}
+
+/// The code and name of the opening that the first three moves make, however turned or mirrored.
+pub fn opening_name(position: &Position) -> Option<&'static str> {
+    let (rule, size) = (position.rule(), position.size());
+    let played = Position::replay(rule, size, position.moves().get(..3)?).ok()?;
+    let is_played = |named: &Position| ![&played, named].into_iter().all(is_new());
+    names().nth(named_openings(rule, size).ok()?.iter().position(is_played)?)
+}
+
+/// Each opening's comment in the file.
+fn names() -> impl Iterator<Item = &'static str> {
+    NAMED.lines().filter_map(|line| Some(line.split_once(" # ")?.1))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::opening::is_new;
 
     #[test]
     fn each_balanced_set_has_200_distinct_openings() {

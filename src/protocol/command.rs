@@ -4,6 +4,7 @@ use std::mem;
 
 use super::info::Info;
 use super::lines::Line;
+use super::opening::{Question, Soosyrv};
 use super::wire::{self, Field};
 use crate::error::Error;
 use crate::flip;
@@ -32,8 +33,6 @@ pub enum Command {
     Bar(Vec<Point>),
     Unbar(Vec<Point>),
     UnbarAll,
-    /// A `yx` command whose answer a user is waiting for.
-    Unsupported(String),
     /// A known command that is malformed.
     Refused(Error),
     Unknown(String),
@@ -47,7 +46,11 @@ pub enum Request {
     Board(Vec<(Point, Field)>),
     /// The position as it stands, with this many lines.
     Analyse(usize),
-    Swap2(Vec<Point>),
+    /// The position as it stands, with a line for every move.
+    Defend,
+    /// This many moves that bring the score near this value.
+    Balance(usize, i32),
+    Opening(Question),
 }
 
 /// Turns lines into commands.
@@ -66,6 +69,8 @@ enum Expecting {
     /// The cells and `done` of an ignored command, if it has any.
     IgnoredRows,
     IgnoredPath,
+    /// The rest of an ignored command's quoted text, in which a line may look like a command.
+    IgnoredText,
 }
 
 /// What a line does when it is read as a command.
@@ -77,6 +82,13 @@ enum Opening {
 impl Parser {
     /// Takes one line and emits the commands that it completes.
     pub fn feed(&mut self, line: &Line, emit: &mut impl FnMut(Command)) {
+        let done = line.keyword == "DONE";
+        if matches!(self.expecting, Expecting::IgnoredText) && !done {
+            if line.text().map_or(true, has_odd_quotes) {
+                self.expecting = Expecting::IgnoredRows;
+            }
+            return;
+        }
         // Managers send INFO from other threads, so it may turn up inside a list.
         if line.keyword == "INFO" {
             let key = line.second_word().to_ascii_lowercase();
@@ -85,7 +97,6 @@ impl Parser {
             }
             return;
         }
-        let done = line.keyword == "DONE";
         let opening = open(line).unwrap_or_else(|error| Opening::Whole(Command::Refused(error)));
         let unknown = matches!(opening, Opening::Whole(Command::Unknown(_)));
         match mem::take(&mut self.expecting) {
@@ -99,7 +110,7 @@ impl Parser {
             Expecting::IgnoredRows if line.keyword.starts_with(|c: char| c.is_ascii_digit() || c == '-') => {
                 self.expecting = Expecting::IgnoredRows;
             }
-            Expecting::IgnoredPath => {}
+            Expecting::IgnoredPath | Expecting::IgnoredText => {}
             Expecting::IgnoredRows | Expecting::Command => self.begin(line, opening, emit),
         }
     }
@@ -117,12 +128,7 @@ impl Parser {
             emit(Command::Yixin);
         }
         match opening {
-            Opening::Whole(command) => {
-                if matches!(command, Command::Unsupported(_)) {
-                    self.expecting = Expecting::IgnoredRows;
-                }
-                emit(command);
-            }
+            Opening::Whole(command) => emit(command),
             Opening::Expect(expecting) => self.expecting = expecting,
         }
     }
@@ -130,6 +136,18 @@ impl Parser {
 
 fn open(line: &Line) -> Result<Opening, Error> {
     let list = |kind| Ok(Opening::Expect(Expecting::Rows(List::new(kind))));
+    let ask = |question| Command::Request(Request::Opening(question));
+    let balance = |moves| {
+        line.argument().and_then(parse_bias).map(|bias| Command::Request(Request::Balance(moves, bias)))
+    };
+    // A bad number spoils the list, so that its cells are not taken for commands.
+    let with_fifths = |step: fn(usize) -> Soosyrv| {
+        let count = line
+            .argument()
+            .and_then(|text| text.parse().map_err(|_| Error::syntax(text, "a number of fifth moves")));
+        let kind = Kind::Soosyrv(step(count.clone().unwrap_or(0)));
+        Ok(Opening::Expect(Expecting::Rows(List { kind, rows: count.map(|_| Vec::new()) })))
+    };
     Ok(Opening::Whole(match line.keyword.as_str() {
         "ABOUT" => Command::About,
         "START" | "RECTSTART" => Command::Start(wire::parse_size(line.argument()?)?),
@@ -147,18 +165,30 @@ fn open(line: &Line) -> Result<Opening, Error> {
         "YXHASHCLEAR" => Command::ClearHash,
         "YXBLOCKRESET" => Command::UnbarAll,
         "YXNBEST" => Command::Request(Request::Analyse(parse_line_count(line.argument()?)?)),
+        "YXSEARCHDEFEND" => Command::Request(Request::Defend),
+        "YXBALANCEONE" => balance(1)?,
+        "YXBALANCETWO" => balance(2)?,
+        "YXSWAP2STEP1" => ask(Question::Swap2(0)),
+        "YXSWAP2STEP2" => ask(Question::Swap2(3)),
+        "YXSWAP2STEP3" => ask(Question::Swap2(5)),
+        "YXSOOSORVSTEP1" => ask(Question::Soosyrv(Soosyrv::Open, Vec::new())),
+        "YXSOOSORVSTEP2" => return list(Kind::Soosyrv(Soosyrv::FirstSwap)),
+        "YXSOOSORVSTEP3" => return list(Kind::Soosyrv(Soosyrv::Fourth)),
+        "YXSOOSORVSTEP4" => return with_fifths(Soosyrv::SecondSwap),
+        "YXSOOSORVSTEP5" => return with_fifths(Soosyrv::Fifths),
+        "YXSOOSORVSTEP6" => return list(Kind::Soosyrv(Soosyrv::Keep)),
         "BOARD" => return list(Kind::Board),
         "YXBOARD" => return list(Kind::Load),
         "SWAP2BOARD" => return list(Kind::Swap2),
         "YXBLOCK" => return list(Kind::Bar),
         "YXBLOCKUNDO" => return list(Kind::Unbar),
-        keyword if keyword.starts_with("YX") => return Ok(open_other_yixin(keyword)),
+        keyword if keyword.starts_with("YX") => return Ok(Opening::Expect(ignored_payload(line))),
         keyword => Command::Unknown(keyword.to_owned()),
     }))
 }
 
-fn open_other_yixin(keyword: &str) -> Opening {
-    const AWAITED: [&str; 4] = ["YXBALANCE", "YXSEARCHDEFEND", "YXSWAP2", "YXSOOSORV"];
+/// What follows a `yx` command that we do not serve.
+fn ignored_payload(line: &Line) -> Expecting {
     const WITH_PATH: [&str; 8] = [
         "YXHASHDUMP",
         "YXHASHLOAD",
@@ -169,14 +199,22 @@ fn open_other_yixin(keyword: &str) -> Opening {
         "YXLIBTODB",
         "YXTXTTODB",
     ];
-    let find = |families: &[&str]| {
-        families.iter().find(|&family| keyword.starts_with(family)).map(|f| f.to_lowercase())
-    };
-    match (find(&AWAITED), find(&WITH_PATH)) {
-        (Some(family), _) => Opening::Whole(Command::Unsupported(family)),
-        (_, Some(_)) => Opening::Expect(Expecting::IgnoredPath),
-        _ => Opening::Expect(Expecting::IgnoredRows),
+    if WITH_PATH.iter().any(|family| line.keyword.starts_with(family)) {
+        Expecting::IgnoredPath
+    } else if line.keyword == "YXEDITTEXTDATABASE" && line.text().is_ok_and(has_odd_quotes) {
+        Expecting::IgnoredText
+    } else {
+        Expecting::IgnoredRows
     }
+}
+
+/// Whether a line opens or closes a quoted text, in which a backslash escapes.
+fn has_odd_quotes(text: &str) -> bool {
+    text.replace(r"\\", "").replace(r#"\""#, "").matches('"').count() % 2 == 1
+}
+
+fn parse_bias(text: &str) -> Result<i32, Error> {
+    if text.is_empty() { Ok(0) } else { text.parse().map_err(|_| Error::syntax(text, "a score")) }
 }
 
 fn parse_line_count(text: &str) -> Result<usize, Error> {
@@ -192,6 +230,7 @@ enum Kind {
     Board,
     Load,
     Swap2,
+    Soosyrv(Soosyrv),
     Bar,
     Unbar,
 }
@@ -210,7 +249,7 @@ impl List {
     fn with_row(self, line: &Line) -> Self {
         let parse = |text| match self.kind {
             Kind::Board | Kind::Load => wire::parse_stone(text),
-            Kind::Swap2 | Kind::Bar | Kind::Unbar => Ok((wire::parse_cell(text)?, Field::Own)),
+            _ => Ok((wire::parse_cell(text)?, Field::Own)),
         };
         let rows = self.rows.and_then(|mut rows| {
             if rows.len() == Size::MAX_CELLS {
@@ -227,7 +266,8 @@ impl List {
         self.rows.map_or_else(Command::Refused, |rows| match self.kind {
             Kind::Board => Command::Request(Request::Board(rows)),
             Kind::Load => Command::Load(rows),
-            Kind::Swap2 => Command::Request(Request::Swap2(points(rows))),
+            Kind::Swap2 => Command::Request(Request::Opening(Question::Swap2Board(points(rows)))),
+            Kind::Soosyrv(step) => Command::Request(Request::Opening(Question::Soosyrv(step, points(rows)))),
             Kind::Bar => Command::Bar(points(rows)),
             Kind::Unbar => Command::Unbar(points(rows)),
         })

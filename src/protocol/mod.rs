@@ -10,6 +10,7 @@ mod game;
 mod inbox;
 mod info;
 mod lines;
+mod opening;
 mod output;
 mod session;
 mod settings;

@@ -4,12 +4,15 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use super::wire;
-use crate::engine::{Line, Report};
+use crate::engine::{Line, Report, Score};
 use crate::grid::{Point, Size};
 
 /// The flags of `show_detail`.
 const REALTIME: u8 = 1;
 const ANALYSIS: u8 = 2;
+
+/// Lines beyond this many are drawn on the GUI's board, but would flood its log.
+const LOGGED_LINES: usize = 32;
 
 /// Writes whole lines, and remembers a failure for the session to find between commands.
 pub struct Output<W> {
@@ -55,21 +58,40 @@ impl<W: Write> Output<W> {
             report.lines.iter().enumerate().for_each(|(index, line)| self.analysis(report, index, line));
         }
         if style.detail & REALTIME != 0 {
-            self.message(format_args!("REALTIME BEST {}", wire::cell(report.best_move())));
+            self.overlay(report, style);
         }
         let (nodes, ms) = (report.nodes, report.time.as_millis());
         let speed = u128::from(nodes) * 1000 / report.time.as_micros().max(1000);
-        for (index, line) in report.lines.iter().enumerate().rev() {
+        for (index, line) in report.lines.iter().enumerate().take(LOGGED_LINES).rev() {
             let rank = if report.lines.len() > 1 { format!(" multipv {}", index + 1) } else { String::new() };
-            let pv: Vec<_> = line.pv.iter().map(|&point| label(point, style)).collect();
             self.message(format_args!(
                 "depth {}-{}{rank} ev {} n {nodes} n/ms {speed} tm {ms} pv {}",
                 report.depth,
                 report.selective_depth,
                 line.score,
-                pv.join(" ")
+                labels(&line.pv, style)
             ));
         }
+    }
+
+    /// The score that balancing has reached.
+    pub fn balance(&mut self, stones: &[Point], score: Score, style: Style) {
+        self.message(format_args!("balance ev {score} pv {}", labels(stones, style)));
+    }
+
+    /// The marks that Yixin-Board draws on cells, and what its `bestline` command prints.
+    fn overlay(&mut self, report: &Report, style: Style) {
+        self.message("REALTIME REFRESH");
+        for line in &report.lines {
+            let loses = line.score.mate().is_some_and(|plies| plies < 0);
+            // The GUI marks a cell as done only if it was marked as being searched.
+            for mark in if loses { &["LOSE"][..] } else { &["POS", "DONE"] } {
+                self.message(format_args!("REALTIME {mark} {}", wire::cell(line.pv[0])));
+            }
+        }
+        self.message(format_args!("REALTIME BEST {}", wire::cell(report.best_move())));
+        self.message(format_args!("REALTIME VAL {}", report.score().value()));
+        self.message(format_args!("REALTIME PV {}", labels(&report.lines[0].pv, style)));
     }
 
     /// The block from which Yixin-Board draws one line of analysis.
@@ -85,7 +107,7 @@ impl<W: Write> Output<W> {
 }
 
 /// Yixin-Board sends the row first, and numbers rows from the bottom.
-fn label(point: Point, style: Style) -> String {
-    let shown = style.yixin_board.map_or(point, |size| Point::at(point.y(), size.width() - 1 - point.x()));
-    shown.to_string().to_uppercase()
+fn labels(points: &[Point], style: Style) -> String {
+    let shown = |p: Point| style.yixin_board.map_or(p, |size| Point::at(p.y(), size.width() - 1 - p.x()));
+    points.iter().map(|&point| shown(point).to_string().to_uppercase()).collect::<Vec<_>>().join(" ")
 }

@@ -112,7 +112,6 @@ impl<W: Write + Send> Session<W> {
             Command::Bar(points) => self.settings.barred.extend(points),
             Command::Unbar(points) => self.settings.barred.retain(|point| !points.contains(point)),
             Command::UnbarAll => self.settings.barred.clear(),
-            Command::Unsupported(name) => self.output.message(format_args!("{name} is not supported")),
             Command::Refused(error) => return Err(error),
             Command::Unknown(word) => {
                 self.output.line(format_args!("UNKNOWN {}", Error::syntax(&word, "a command")));

@@ -8,18 +8,22 @@ use rand_pcg::Pcg64;
 
 use super::command::Request;
 use super::game::Game;
+use super::opening::Question;
 use super::output::Style;
 use super::session::Session;
 use super::supervise::{interruption, supervise};
 use super::wire;
-use crate::engine::{Limits, Report};
+use crate::engine::{Limits, Report, Score};
 use crate::error::Error;
 use crate::game::Position;
-use crate::grid::Point;
-use crate::opening::swap2::{self, Choice};
+use crate::grid::{Point, Size};
+use crate::opening::{Judge, decide, even_out};
 
 /// Iterations that end sooner than this are reported only to a GUI that asked for detail.
 const QUIET_TIME: Duration = Duration::from_millis(500);
+/// The most nodes for balancing. The GUI's "unlimited" is half an hour, and a search that planned for so long
+/// would have seen few of the candidates by the time that it was stopped.
+const BALANCE_NODES: u64 = 30_000_000;
 
 impl<W: Write + Send> Session<W> {
     /// Answers a request that arrived at `at`, and plays the answer on the board.
@@ -29,16 +33,20 @@ impl<W: Write + Send> Session<W> {
         let mut game = self.requested_game(&request)?;
         let position = self.playable(&mut game)?;
         self.settings.check()?;
-        let stones = match request {
-            Request::Swap2(_) => self.choose_swap2(&game, &position, started)?,
-            Request::Analyse(lines) => vec![self.choose_move(&game, &position, lines, started)],
-            _ => vec![self.choose_move(&game, &position, 1, started)],
+        let moves = |stones: Vec<Point>| (stones.clone(), vec![wire::cells(&stones)]);
+        let mut search = |lines| moves(vec![self.choose_move(&game, &position, lines, started)]);
+        let (stones, reply) = match request {
+            Request::Begin | Request::Turn(_) | Request::Board(_) => search(1),
+            Request::Analyse(lines) => search(lines),
+            Request::Defend => search(Size::MAX_CELLS),
+            Request::Balance(count, bias) => moves(self.balance(&game, &position, count, bias, started)?),
+            Request::Opening(question) => self.decide(&game, &position, &question, started)?,
         };
         stones.iter().try_for_each(|&point| game.play(point))?;
         // The clock is read first, because a manager may freeze the process as soon as it has the move.
         self.answered = Instant::now();
         self.settings.clock.charge(self.answered - started);
-        self.output.line(if stones.is_empty() { "SWAP".into() } else { wire::cells(&stones) });
+        reply.iter().for_each(|line| self.output.line(line));
         self.may_ponder = self.playable(&mut game).is_ok();
         self.game = Some(game);
         Ok(())
@@ -64,8 +72,8 @@ impl<W: Write + Send> Session<W> {
             Request::Begin => Err(Error::Invalid("BEGIN needs an empty board".into())),
             Request::Turn(point) => game.play(*point).map(|()| game),
             Request::Board(stones) => Game::from_fields(game.size(), stones),
-            Request::Analyse(_) => Ok(game),
-            Request::Swap2(moves) => Game::from_moves(game.size(), moves),
+            Request::Analyse(_) | Request::Defend | Request::Balance(..) => Ok(game),
+            Request::Opening(question) => question.game(&game),
         }
     }
 
@@ -79,8 +87,8 @@ impl<W: Write + Send> Session<W> {
     }
 
     fn choose_move(&mut self, game: &Game, position: &Position, lines: usize, started: Instant) -> Point {
+        let style = self.style(game);
         let Self { inbox, output, engine, settings, .. } = self;
-        let style = Style { detail: settings.detail, yixin_board: self.in_yixin_board.then(|| game.size()) };
         let progress = |report: &Report| {
             if style.detail != 0 || report.time >= QUIET_TIME {
                 output.report(report, style);
@@ -103,24 +111,58 @@ impl<W: Write + Send> Session<W> {
         }
     }
 
-    /// The stones to place, or none to swap.
-    fn choose_swap2(
+    fn balance(
         &mut self,
         game: &Game,
         position: &Position,
+        count: usize,
+        bias: i32,
         started: Instant,
     ) -> Result<Vec<Point>, Error> {
+        let limits = self.settings.limits(game, started);
+        let nodes = limits.nodes.map_or(BALANCE_NODES, |nodes| nodes.min(BALANCE_NODES));
+        let limits = limits.with_nodes(nodes);
+        let (stones, score) = self
+            .judge(game, &limits, started, |judge| even_out(judge, position, count, bias, &limits.barred))?;
+        if let Some(score) = score {
+            self.output.balance(&stones, Score(score), self.style(game));
+        }
+        Ok(stones)
+    }
+
+    /// The stones to add to the game, and the lines of the reply.
+    fn decide(
+        &mut self,
+        game: &Game,
+        position: &Position,
+        question: &Question,
+        started: Instant,
+    ) -> Result<(Vec<Point>, Vec<String>), Error> {
+        let opening = question.opening(position)?;
+        let mut rng = Pcg64::seed_from_u64(self.settings.seed.unwrap_or_else(rand::random));
+        let limits = self.settings.limits(game, started);
+        let decision = self.judge(game, &limits, started, |judge| decide(judge, &opening, &mut rng))?;
+        Ok(question.reply(&decision))
+    }
+
+    /// Runs many searches as one: under the limits of a move, and open to the same interruptions.
+    fn judge<T: Send>(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        started: Instant,
+        work: impl FnOnce(&mut Judge) -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
         let Self { inbox, engine, settings, .. } = self;
-        let mut rng = Pcg64::seed_from_u64(settings.seed.unwrap_or_else(rand::random));
-        let choice = supervise(
+        supervise(
             inbox,
             |waiting| interruption(waiting, settings.clock, started, game.moves_left()),
-            |stop| swap2::decide(engine, position, &settings.limits(game, started), stop, &mut rng),
-        )?;
-        Ok(match choice {
-            Choice::Swap => Vec::new(),
-            Choice::Place(stones) => stones,
-        })
+            |stop| work(&mut Judge::new(engine, limits, stop)),
+        )
+    }
+
+    fn style(&self, game: &Game) -> Style {
+        Style { detail: self.settings.detail, yixin_board: self.in_yixin_board.then(|| game.size()) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The Gomocup protocol, as a manager sees it.
 
 mod manager;
+mod yixin;
 
 use std::collections::HashSet;
 use std::io::{self, BufReader, Read};
@@ -177,7 +178,7 @@ fn a_continuous_game_goes_on_after_a_five() {
 #[test]
 fn other_yixin_commands_are_swallowed_whole() {
     let script = "yxblockpath\n1,1\n-1,-1\ndone\nyxhashdump\nstart here.bin\nyxprintfeature\nRESTART\n\
-                  yxsoosorvstep2\n7,7\ndone\nyxquerydatabaseall\ndone\nRESTART\n";
+                  yxsetbestmovedatabase\n7,7\ndone\nyxquerydatabaseall\ndone\nRESTART\n";
     check(script, &["OK", "OK"]);
 }
 
@@ -271,4 +272,20 @@ fn the_program_ignores_arguments_and_exits_at_the_end_of_its_input() {
     let run = program.arg("--force-utf8").stdin(reader).output().unwrap();
     assert!(run.status.success() && run.stderr.is_empty());
     assert_eq!(run.stdout, b"OK\nFLIP none\n");
+}
+
+#[test]
+fn only_the_gomocup_program_reads_the_settings_file_beside_it() {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let script = folder.path().join("script");
+    std::fs::write(&script, "START 15\n").unwrap();
+    std::fs::write(folder.path().join("pbrain-tengen.toml"), "version = 2").unwrap();
+    for (built, reads) in [(env!("CARGO_BIN_EXE_pbrain-tengen"), true), (env!("CARGO_BIN_EXE_tengen"), false)]
+    {
+        let program = folder.path().join(std::path::Path::new(built).file_name().unwrap());
+        std::fs::hard_link(built, &program).unwrap();
+        let input = std::fs::File::open(&script).unwrap();
+        let run = std::process::Command::new(program).arg("brain").stdin(input).output().unwrap();
+        assert!(run.stdout.ends_with(b"OK\n") && run.stdout.starts_with(b"MESSAGE") == reads, "{run:?}");
+    }
 }

@@ -1,0 +1,162 @@
+//! The opening rules: what the referee allows, and how the engine plays each role.
+#![cfg(feature = "cli")]
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use rand::SeedableRng;
+use rand_pcg::Pcg64;
+use tengen::Color::{Black, White};
+use tengen::internal::OpeningRule::{Rif, Soosyrv8, Swap, Swap2};
+use tengen::internal::Player::{First, Second};
+use tengen::internal::{
+    Action, Decision, Judge, Opening, OpeningRule, Step, decide, named_opening, opening_name,
+};
+use tengen::{Engine, Limits, Position, Rule, Size, Stop};
+
+const RULES: [OpeningRule; 4] = [Swap, Swap2, Rif, Soosyrv8];
+
+fn action(word: &str) -> Action {
+    match word {
+        "black" => Action::Take(Black),
+        "white" => Action::Take(White),
+        "add" => Action::AddTwo,
+        _ => word.parse().map(Action::Declare).unwrap_or_else(|_| Action::Cell(word.parse().unwrap())),
+    }
+}
+
+fn renju(moves: &str) -> Position {
+    Position::from_moves(Rule::Renju, Size::default(), moves).unwrap()
+}
+
+/// An opening from the empty board, after these actions.
+fn after(rule: OpeningRule, actions: &str) -> Opening {
+    let mut opening = Opening::new(rule, renju("")).unwrap();
+    actions.split_whitespace().for_each(|word| opening.apply(action(word)).unwrap());
+    opening
+}
+
+fn decide_with(opening: &Opening, level: u8, limits: &Limits, stop: &Stop, seed: u64) -> Decision {
+    let mut engine = Engine::new();
+    engine.set_level(level).unwrap();
+    engine.set_seed(Some(seed));
+    decide(&mut Judge::new(&mut engine, limits, stop), opening, &mut Pcg64::seed_from_u64(seed)).unwrap()
+}
+
+fn decision(opening: &Opening, seed: u64) -> Decision {
+    decide_with(opening, 10, &Limits::default().with_nodes(5000), &Stop::default(), seed)
+}
+
+#[test]
+fn the_turn_and_the_colours_pass_as_each_rule_says() {
+    for (rule, actions, turn, black) in [
+        (Swap, "a1 b2", Some((First, Step::Place(1))), First),
+        (Swap, "a1 b2 c3", Some((Second, Step::Choose)), First),
+        (Swap, "a1 b2 c3 black", None, Second),
+        (Swap2, "a1 b2 c3 white", None, First),
+        (Swap2, "a1 b2 c3 add d4", Some((Second, Step::Place(1))), First),
+        (Swap2, "a1 b2 c3 add d4 e6", Some((First, Step::Choose)), First),
+        (Swap2, "a1 b2 c3 add d4 e6 white", None, Second),
+        (Rif, "h8 h9 i9 black", Some((First, Step::Place(1))), Second),
+        (Rif, "h8 h9 i9 black g7", Some((Second, Step::Offer(2))), Second),
+        (Rif, "h8 h9 i9 white g7 i8 i7", Some((Second, Step::Keep)), First),
+        (Rif, "h8 h9 i9 white g7 i8 i7 i7", None, First),
+        (Soosyrv8, "h8 h9 i9 white g7", Some((Second, Step::Declare(8))), First),
+        (Soosyrv8, "h8 h9 i9 black g7 3", Some((Second, Step::Choose)), Second),
+        (Soosyrv8, "h8 h9 i9 black g7 3 white i8", Some((First, Step::Offer(2))), First),
+        (Soosyrv8, "h8 h9 i9 white g7 1 white i8", Some((First, Step::Keep)), Second),
+    ] {
+        let opening = after(rule, actions);
+        assert_eq!((opening.turn(), opening.holder(Black)), (turn, black), "{rule:?} {actions}");
+    }
+    assert_eq!(*after(Rif, "h8 h9 i9 white g7 i8 i7 i8").position(), renju("h8 h9 i9 g7 i8"));
+}
+
+#[test]
+fn a_refused_action_is_explained_and_changes_nothing() {
+    for (rule, actions, refused, cause) in [
+        (Swap, "a1", "a1", "a1 is occupied"),
+        (Swap, "a1", "white", "the next step is to place 2 stones"),
+        (Swap, "a1 b2 c3", "add", "the next step is to choose a colour"),
+        (Swap, "a1 b2 c3 white", "d4", "the opening is over"),
+        (Swap2, "a1 b2 c3 add d4 e6", "add", "the next step is to choose a colour"),
+        (Rif, "", "g8", "move 1 must be on h8"),
+        (Rif, "h8", "h10", "move 2 must be next to h8"),
+        (Soosyrv8, "h8 h9", "k8", "move 3 must be within two cells of h8"),
+        (Rif, "h8 h9 h6 white h10 g7", "g7", "g7 is on offer already"),
+        (Rif, "h8 h9 h6 white h10 g7", "i7", "i7 is the same as g7 under symmetry"),
+        // The mirror line of this square is not the board's.
+        (Rif, "h8 h9 i8 white i9 g7", "j7", "j7 is the same as g7 under symmetry"),
+        (Rif, "h8 h9 i9 white g7 i8 i7", "i6", "i6 is not on offer"),
+        (Soosyrv8, "h8 h9 i9 white g7", "9", "the next step is to ask for 1 to 8 fifth moves"),
+        (Soosyrv8, "h8 h9 i9 white g7", "0", "the next step is to ask for 1 to 8 fifth moves"),
+    ] {
+        let mut opening = after(rule, actions);
+        assert_eq!(opening.apply(action(refused)).unwrap_err().to_string(), cause);
+        assert_eq!(opening, after(rule, actions));
+    }
+    // A mirroring that exchanges the colours is no symmetry.
+    after(Rif, "h8 h9 i8 white i9 g7 g10");
+}
+
+#[test]
+fn an_opening_may_be_set_or_named() {
+    let kagetsu = named_opening("kagetsu", Rule::Renju, Size::default()).unwrap();
+    assert_eq!(named_opening("d4", Rule::Renju, Size::default()).unwrap(), kagetsu);
+    assert_eq!(Opening::new(Rif, kagetsu).unwrap(), after(Rif, "h8 h9 i9"));
+    assert!(named_opening("D14", Rule::Renju, Size::default()).is_err());
+    assert_eq!(opening_name(&renju("h8 g8 g7 a1")), Some("D4 Kagetsu"));
+    assert_eq!(opening_name(&renju("h8 g8 a1")), None);
+    assert!(Opening::new(Rif, renju("a1 b2 c3")).is_ok());
+    assert!(Opening::new(Rif, renju("a1 b2")).is_err());
+}
+
+#[test]
+fn the_engine_plays_every_role_on_any_board_at_any_level_even_when_stopped() {
+    let (running, stopped) = (Stop::default(), Stop::default());
+    stopped.raise();
+    let (brief, endless) =
+        (Limits::default().with_nodes(2000), Limits::default().with_time(Duration::from_secs(3600)));
+    for rule in RULES {
+        for (size, level, limits, stop) in [
+            ("15", 10, &brief, &running),
+            ("5", 3, &brief, &running),
+            ("6x5", 1, &brief, &running),
+            ("22", 10, &endless, &stopped),
+        ] {
+            let mut opening = Opening::new(rule, Position::new(Rule::Renju, size.parse().unwrap())).unwrap();
+            while opening.turn().is_some() {
+                let actions = decide_with(&opening, level, limits, stop, 1).actions;
+                assert!(!actions.is_empty());
+                actions.into_iter().for_each(|action| opening.apply(action).unwrap());
+            }
+            assert_eq!(opening.position().to_move(), White, "{rule:?} {size}");
+        }
+    }
+}
+
+#[test]
+fn the_engine_takes_the_better_side() {
+    for (rule, actions, wanted) in [
+        (Swap, "h8 a1 i9", "black"),
+        (Swap, "a1 h8 o15", "white"),
+        (Soosyrv8, "h8 h9 i9 white a1 1", "black"),
+        (Rif, "h8 h9 i9 white g7 i8 a15", "a15"),
+        (Rif, "h8 h9 i9 white g7 a15 i8", "a15"),
+    ] {
+        assert_eq!(decision(&after(rule, actions), 0).actions, [action(wanted)], "{rule:?} {actions}");
+    }
+    // After a useless fourth move, only the most fifth moves make up for it.
+    let Action::Declare(count) = decision(&after(Soosyrv8, "h8 h9 i9 white a1"), 0).actions[0] else {
+        panic!()
+    };
+    assert!(count > 4, "{count}");
+}
+
+#[test]
+fn the_engine_varies_its_openings() {
+    for rule in RULES {
+        let offers: HashSet<_> = (0..4).map(|seed| decision(&after(rule, ""), seed).cells()).collect();
+        assert!(offers.len() > 2, "{rule:?}");
+    }
+}
