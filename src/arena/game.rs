@@ -53,13 +53,16 @@ pub struct Game {
     pub number: u64,
     pub black: String,
     pub white: String,
+    /// Whether Swap2 left White with the engine that opened.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub swapped: bool,
     /// `None` for a draw.
     pub winner: Option<Color>,
     pub reason: Reason,
     /// What the loser of a forfeit did.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub detail: String,
-    /// How many of the moves were given.
+    /// How many of the moves were given, or placed under Swap2.
     pub opening: usize,
     /// Every stone on the board, a losing foul included.
     pub moves: Vec<Point>,
@@ -77,9 +80,14 @@ impl Game {
         [&self.black, &self.white][color]
     }
 
-    /// 0 for a loss, 1 for a draw and 2 for a win.
-    pub(super) fn half_points(&self, color: Color) -> usize {
-        self.winner.map_or(1, |winner| if winner == color { 2 } else { 0 })
+    /// The colour that was played by the engine to which the schedule gave `scheduled`.
+    pub(super) fn color_of(&self, scheduled: Color) -> Color {
+        if self.swapped { !scheduled } else { scheduled }
+    }
+
+    /// 0 for a loss, 1 for a draw and 2 for a win, of the engine to which the schedule gave this colour.
+    pub(super) fn half_points(&self, scheduled: Color) -> usize {
+        self.winner.map_or(1, |winner| if winner == self.color_of(scheduled) { 2 } else { 0 })
     }
 
     /// The side that lost by misbehaving.

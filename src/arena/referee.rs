@@ -8,31 +8,34 @@ use super::game::{Forfeit, Reason};
 use super::seat::{Answer, Seat};
 use super::{Entrant, Game, Setup};
 use crate::game::{Outcome, Position};
-use crate::grid::Color;
+use crate::grid::{Color, Point};
+use crate::opening::{Action, Opening, OpeningRule, Player, Step};
 
 /// Each game gets fresh processes, so that none depends on which games ran before it.
 pub fn play(setup: &Setup, entrants: &[Entrant], number: u64, abandoned: &AtomicBool) -> Result<Game> {
-    let players = setup.players(number);
+    let mut players = setup.players(number);
     let [black, white] = players.map(|i| Seat::new(&entrants[i], &setup.engines[i].terms, abandoned));
-    let opening = setup.opening(number);
-    let position = Position::replay(setup.rule, setup.size, &opening)?;
-    let mut table = Table { setup, seats: [black?, white?], position, answers: Vec::new() };
+    let position = Position::replay(setup.rule, setup.size, &setup.opening(number))?;
+    let swap2 = setup.swap2.then(|| Opening::new(OpeningRule::Swap2, position.clone())).transpose()?;
+    let mut table = Table { setup, seats: [black?, white?], swapped: false, position, answers: Vec::new() };
 
-    let (winner, reason, detail, last_lines) = match table.play(number) {
+    let (winner, reason, detail, last_lines) = match table.play(number, swap2) {
         Ok((winner, reason)) => (winner, reason, String::new(), Vec::new()),
         Err((loser, forfeit)) => {
             (Some(!loser), forfeit.reason, forfeit.detail, table.seats[loser].last_lines())
         }
     };
+    players.rotate_left(table.swapped.into());
     let [black, white] = players.map(|i| setup.engines[i].name.clone());
     let game = Game {
         number,
         black,
         white,
+        swapped: table.swapped,
         winner,
         reason,
         detail,
-        opening: opening.len(),
+        opening: table.position.moves().len() - table.answers.len(),
         moves: table.position.moves().to_vec(),
         times_ms: table
             .answers
@@ -52,16 +55,25 @@ pub fn play(setup: &Setup, entrants: &[Entrant], number: u64, abandoned: &Atomic
 
 struct Table<'a> {
     setup: &'a Setup,
+    /// Black's, then White's.
     seats: [Seat<'a>; 2],
+    swapped: bool,
     position: Position,
     answers: Vec<Answer>,
 }
 
 impl Table<'_> {
     /// The winner on the board and how it won, or else the side that forfeits.
-    fn play(&mut self, number: u64) -> Result<(Option<Color>, Reason), (Color, Forfeit)> {
+    fn play(
+        &mut self,
+        number: u64,
+        swap2: Option<Opening>,
+    ) -> Result<(Option<Color>, Reason), (Color, Forfeit)> {
         for color in Color::BOTH {
             self.seats[color].start(self.setup, number).map_err(|forfeit| (color, forfeit))?;
+        }
+        if let Some(opening) = swap2 {
+            self.open(opening)?;
         }
         loop {
             let (color, stones) = (self.position.to_move(), self.position.moves().len());
@@ -76,12 +88,55 @@ impl Table<'_> {
         }
     }
 
+    /// Plays Swap2. Only its last step can move the engines, so until then the opener sits as Black.
+    fn open(&mut self, mut opening: Opening) -> Result<(), (Color, Forfeit)> {
+        while let Some((player, step)) = opening.turn() {
+            let seat = if player == Player::First { Color::Black } else { Color::White };
+            let answer = self.seats[seat].ask_swap2(&self.position).map_err(|forfeit| (seat, forfeit))?;
+            take_step(&mut opening, step, &answer.points).map_err(|forfeit| (seat, forfeit))?;
+            self.position = opening.position().clone();
+            if opening.holder(Color::Black) == Player::Second {
+                self.seats.reverse();
+                self.swapped = true;
+            }
+            if answer.points.len() == 1 {
+                self.make_move(Color::White, answer).map_err(|forfeit| (Color::White, forfeit))?;
+            }
+        }
+        Ok(())
+    }
+
     fn take_turn(&mut self, color: Color) -> Result<(), Forfeit> {
         let answer = self.seats[color].ask(&self.position)?;
-        let point = answer.point;
+        self.make_move(color, answer)
+    }
+
+    fn make_move(&mut self, color: Color, answer: Answer) -> Result<(), Forfeit> {
+        let point = answer.points[0];
         let foul = (color == Color::Black).then(|| self.position.foul(point)).flatten();
         self.position.play(point).map_err(|error| Reason::IllegalMove.because(error.to_string()))?;
         self.answers.push(answer);
         foul.map_or(Ok(()), |foul| Err(Reason::Foul.because(format!("played {point}, a forbidden {foul}"))))
     }
+}
+
+/// Applies an answer to SWAP2BOARD. A single stone takes White, and is then an ordinary move.
+fn take_step(opening: &mut Opening, step: Step, points: &[Point]) -> Result<(), Forfeit> {
+    let stones = points.iter().copied().map(Action::Cell);
+    let actions: Vec<_> = match (step, points.len()) {
+        (Step::Place(wanted), count) if count == wanted => stones.collect(),
+        (Step::Choose | Step::ChooseOrAdd, 0) => vec![Action::Take(Color::Black)],
+        (Step::Choose | Step::ChooseOrAdd, 1) => vec![Action::Take(Color::White)],
+        (Step::ChooseOrAdd, 2) => [Action::AddTwo].into_iter().chain(stones).collect(),
+        (_, count) => {
+            let gave = match count {
+                0 => "SWAP".into(),
+                1 => "one stone".into(),
+                _ => format!("{count} stones"),
+            };
+            return Err(Reason::IllegalMove.because(format!("gave {gave} when it had to {step}")));
+        }
+    };
+    let applied = actions.into_iter().try_for_each(|action| opening.apply(action));
+    applied.map_err(|error| Reason::IllegalMove.because(format!("broke Swap2: {error}")))
 }

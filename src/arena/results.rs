@@ -44,7 +44,8 @@ impl Results {
         let number = game.number;
         ensure!((1..=self.setup.games()).contains(&number), "game {number} is not in the schedule");
         let players = self.setup.players(number);
-        let scheduled = Color::BOTH.iter().all(|&c| game.player(c) == self.setup.engines[players[c]].name);
+        let scheduled =
+            Color::BOTH.iter().all(|&c| game.player(game.color_of(c)) == self.setup.engines[players[c]].name);
         ensure!(scheduled, "game {number} is not between the engines that the schedule names");
         ensure!(
             game.winner.is_none() == game.reason.is_draw(),

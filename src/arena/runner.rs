@@ -8,8 +8,10 @@ use std::{iter, thread};
 
 use anyhow::{Context, Result, bail};
 
+use super::game::Forfeit;
 use super::seat::Seat;
 use super::{Entrant, Game, Journal, Results, Setup, Shard, referee};
+use crate::game::Position;
 
 /// One run of a tournament on this machine.
 pub struct Runner<'a> {
@@ -27,11 +29,18 @@ impl Runner<'_> {
         for (engine, entrant) in self.setup.engines.iter().zip(self.entrants) {
             let failure = format!("engine {:?} cannot start", engine.name);
             let mut seat = Seat::new(entrant, &engine.terms, &never).context(failure.clone())?;
-            if let Err(forfeit) = seat.start(self.setup, 0) {
+            if let Err(forfeit) = seat.start(self.setup, 0).and_then(|()| self.check_swap2(&mut seat)) {
                 let last = seat.last_lines().pop().unwrap_or_default();
                 bail!("{failure}: it {forfeit} (last line: {last})");
             }
             seat.dismiss();
+        }
+        Ok(())
+    }
+
+    fn check_swap2(&self, seat: &mut Seat) -> Result<(), Forfeit> {
+        if self.setup.swap2 {
+            seat.ask_swap2(&Position::new(self.setup.rule, self.setup.size))?;
         }
         Ok(())
     }

@@ -23,7 +23,7 @@ impl Setup {
         self.games_in_round() * u64::from(self.pairs)
     }
 
-    /// Black's and White's indices. Games `2n - 1` and `2n` are a pair, with the colours swapped.
+    /// Black's and White's indices, before any swap. Games `2n - 1` and `2n` are a pair, with the colours swapped.
     pub(super) fn players(&self, game: u64) -> [usize; 2] {
         let index = (game - 1) % self.games_in_round() / 2;
         let [a, b] = self.encounters().nth(index as usize).expect("a round has a pair for each encounter");

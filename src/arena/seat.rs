@@ -19,7 +19,8 @@ const FAREWELL: Duration = Duration::from_millis(500);
 
 /// An engine's answer to a request for a move.
 pub struct Answer {
-    pub point: Point,
+    /// One move or, in a step of Swap2, any number of stones. None means SWAP.
+    pub points: Vec<Point>,
     pub time: Duration,
     pub message: String,
 }
@@ -33,6 +34,8 @@ pub struct Seat<'a> {
     /// The time spent in this game, and the number of moves that it bought.
     used: Duration,
     moves: u32,
+    /// Whether it has been told the position, so that one more move is all that it needs.
+    knows_board: bool,
 }
 
 impl<'a> Seat<'a> {
@@ -41,7 +44,7 @@ impl<'a> Seat<'a> {
         let command = entrant.command()?;
         let program = command.get_program().display().to_string();
         let process = Process::spawn(command).with_context(|| format!("cannot run {program}"))?;
-        Ok(Self { process, entrant, terms, abandoned, used: Duration::ZERO, moves: 0 })
+        Ok(Self { process, entrant, terms, abandoned, used: Duration::ZERO, moves: 0, knows_board: false })
     }
 
     /// Opens a game and states its terms. This is off the clock.
@@ -94,17 +97,34 @@ impl<'a> Seat<'a> {
 
     /// Asks for a move and waits for it. The cell is on the board and empty.
     pub fn ask(&mut self, position: &Position) -> Result<Answer, Forfeit> {
+        let request = self.request(position);
+        self.knows_board = true;
+        self.exchange(position, &request, false)
+    }
+
+    /// Asks for a step of Swap2. The next request is a whole BOARD, which tells the engine its colour.
+    pub fn ask_swap2(&mut self, position: &Position) -> Result<Answer, Forfeit> {
+        let stones: String = position.moves().iter().map(|p| format!("{},{}\n", p.x(), p.y())).collect();
+        self.exchange(position, &format!("SWAP2BOARD\n{stones}DONE"), true)
+    }
+
+    fn exchange(&mut self, position: &Position, request: &str, is_swap2: bool) -> Result<Answer, Forfeit> {
         // What it said out of turn is no answer.
         while let Some((reply, _)) = self.process.receive(Duration::ZERO) {
             self.check_reply(&reply)?;
         }
-        let (request, limit) = (self.request(position), self.allowance());
-        let asked = Instant::now();
-        self.process.send(request);
+        let left =
+            self.clock(Duration::ZERO).map_or(u128::MAX, |left| left.as_millis()).min(i32::MAX as u128);
+        let (asked, limit) = (Instant::now(), self.allowance());
+        self.process.send(format!("INFO time_left {left}\n{request}\n"));
         let mut message = String::new();
-        let (x, y, time) = loop {
+        let (cells, time) = loop {
             match self.next_reply(asked, limit, "move")? {
-                (Reply::Move(x, y), time) => break (x, y, time),
+                (Reply::Cells(cells), time) if is_swap2 || cells.len() == 1 => break (cells, time),
+                (Reply::Swap, time) if is_swap2 => break (Vec::new(), time),
+                (Reply::Unknown, _) if is_swap2 => {
+                    return Err(Reason::Error.because("does not know SWAP2BOARD"));
+                }
                 (Reply::Suggest(x, y), _) => self.process.send(format!("PLAY {x},{y}\n")),
                 (Reply::Message(text), _) => message = text,
                 // Other engines say ERROR to an INFO key that they do not know, and then play on.
@@ -117,22 +137,20 @@ impl<'a> Seat<'a> {
         self.used += time;
         self.moves += 1;
         self.check_memory()?;
-        Ok(Answer { point: free_cell(position, x, y)?, time, message })
+        let points = cells.into_iter().map(|(x, y)| free_cell(position, x, y)).collect::<Result<_, _>>()?;
+        Ok(Answer { points, time, message })
     }
 
     fn request(&self, position: &Position) -> String {
-        let left =
-            self.clock(Duration::ZERO).map_or(u128::MAX, |left| left.as_millis()).min(i32::MAX as u128);
-        let command = match position.moves() {
+        match position.moves() {
             [] => "BEGIN".into(),
-            [.., last] if self.moves > 0 => format!("TURN {},{}", last.x(), last.y()),
+            [.., last] if self.knows_board => format!("TURN {},{}", last.x(), last.y()),
             moves => {
                 let owner = |point| if position.stone(point) == Some(position.to_move()) { 1 } else { 2 };
                 let stones = moves.iter().map(|&p| format!("{},{},{}\n", p.x(), p.y(), owner(p)));
                 format!("BOARD\n{}DONE", stones.collect::<String>())
             }
-        };
-        format!("INFO time_left {left}\n{command}\n")
+        }
     }
 
     /// What the game clock shows, if there is one, with `margin` added once for the whole game.

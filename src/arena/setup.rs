@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{Sprt, Terms};
 use crate::game::{Position, Rule};
 use crate::grid::{Point, Size};
+use crate::opening::{Opening, OpeningRule};
 
 /// An engine as the results know it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +30,9 @@ pub struct Setup {
     /// The pairs of games in each encounter. It alone may differ between runs that share results.
     pub pairs: u32,
     pub seed: u32,
+    /// The engines settle each game's first stones and their colours by Swap2.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub swap2: bool,
     /// A game is drawn once this many stones stand on the board.
     pub draw_after: Option<u16>,
     pub sprt: Option<Sprt>,
@@ -55,8 +59,11 @@ impl Setup {
         ensure!(self.pairs > 0, "pairs must be 1 or more");
         ensure!(!self.openings.is_empty(), "there are no openings");
         for (index, moves) in self.openings.iter().enumerate() {
-            Position::replay(self.rule, self.size, moves)
-                .with_context(|| format!("opening {}", index + 1))?;
+            let place = || format!("opening {}", index + 1);
+            let position = Position::replay(self.rule, self.size, moves).with_context(place)?;
+            if self.swap2 {
+                Opening::new(OpeningRule::Swap2, position).with_context(place)?;
+            }
         }
         let Some(Sprt { elo0, elo1, alpha, beta }) = self.sprt else { return Ok(()) };
         ensure!(count == 2, "an SPRT compares 2 engines, not {count}");
@@ -94,6 +101,7 @@ fn difference(place: &str, ours: &Value, theirs: &Value) -> Option<String> {
             (1..).zip(a.iter().zip(b)).find_map(|(n, (a, b))| difference(&format!("engine {n}'s"), a, b))
         }
         (Value::Array(_), _) => Some(format!("the {place} differ")),
+        _ if place == "swap2" => Some("only one of them plays Swap2".into()),
         _ => Some(format!("{place} is {theirs}, not {ours}")),
     }
 }

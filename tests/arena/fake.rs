@@ -111,6 +111,13 @@ impl Fake {
         }
     }
 
+    /// Reads the stones of a SWAP2BOARD, and gives the answer scripted for so many, as in swap2-3:x.y/x.y.
+    fn swap2(&self, lines: impl Iterator<Item = String>) {
+        let stones = lines.take_while(|line| line != "DONE").count();
+        let answer = self.value(&format!("swap2-{stones}")).unwrap_or("UNKNOWN command");
+        self.say(&answer.replace('.', ",").replace('/', " "));
+    }
+
     /// Starts a copy of itself that shares its pipes and never ends.
     #[expect(clippy::zombie_processes, reason = "the runner must end it")]
     fn spawn_child(&self) {
@@ -133,7 +140,8 @@ fn main() {
     if fake.has("noisy") {
         fake.say("Fake 1.0, the banner");
     }
-    for line in io::stdin().lock().lines().map_while(Result::ok) {
+    let mut lines = io::stdin().lock().lines().map_while(Result::ok);
+    while let Some(line) = lines.next() {
         fake.log("log", &line);
         match line.split_once(' ').unwrap_or((&line, "")) {
             ("ABOUT", _) => fake.say(r#"name="Fake", version="1.0""#),
@@ -147,6 +155,7 @@ fn main() {
                 fake.take(cell);
                 fake.say(cell);
             }
+            ("SWAP2BOARD", _) => fake.swap2(&mut lines),
             ("END", _) => return,
             ("INFO" | "BOARD", _) => {}
             (stone, _) => fake.take(stone),

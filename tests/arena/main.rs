@@ -7,6 +7,7 @@ mod durability;
 #[expect(dead_code)]
 mod fake;
 mod openings;
+mod swap2;
 mod tournaments;
 
 use std::fs;

@@ -18,7 +18,10 @@ const KEPT_LINES: usize = 20;
 #[derive(Debug, PartialEq, Eq)]
 pub enum Reply {
     Ok,
-    Move(i64, i64),
+    /// A move, or the stones of a step of Swap2.
+    Cells(Vec<(i64, i64)>),
+    Swap,
+    Unknown,
     Suggest(i64, i64),
     Message(String),
     Error(String),
@@ -39,7 +42,13 @@ impl Reply {
             "SUGGEST" => pair(rest).map(|(x, y)| Self::Suggest(x, y)),
             "MESSAGE" => Some(Self::Message(rest.into())),
             "ERROR" => Some(Self::Error(line.into())),
-            _ => pair(line).map(|(x, y)| Self::Move(x, y)),
+            "SWAP" => Some(Self::Swap),
+            "UNKNOWN" => Some(Self::Unknown),
+            _ => pair(line)
+                .map(|cell| vec![cell])
+                .or_else(|| line.split_whitespace().map(pair).collect())
+                .filter(|cells| !cells.is_empty())
+                .map(Self::Cells),
         }
     }
 }

@@ -27,9 +27,12 @@ pub struct Plan {
     /// Openings for each encounter, each played with both colours [default: 50, or 50000 with --sprt]
     #[arg(long, value_name = "N")]
     pub pairs: Option<u32>,
-    /// A file, or `balanced`, `named` or `none` [default: balanced]
+    /// A file, or `balanced`, `named` or `none` [default: balanced, or none with --swap2]
     #[arg(long, value_name = "SET")]
     pub openings: Option<PathBuf>,
+    /// The engines settle the first stones and their colours by Swap2, and take turns to open
+    #[arg(long)]
+    pub swap2: bool,
     /// Shuffle the openings, and vary our own engine's chance
     #[arg(long, value_name = "N")]
     pub seed: Option<u32>,
@@ -90,6 +93,7 @@ impl Plan {
             size: self.size.or(base.size),
             pairs: self.pairs.or(base.pairs),
             openings: self.openings.or(base.openings),
+            swap2: self.swap2 || base.swap2,
             seed: self.seed.or(base.seed),
             gauntlet: self.gauntlet || base.gauntlet,
             sprt: self.sprt.or(base.sprt),
@@ -120,6 +124,7 @@ impl Plan {
             gauntlet: self.gauntlet,
             pairs: self.pairs.unwrap_or(if self.sprt.is_some() { 50_000 } else { 50 }),
             seed: self.seed.unwrap_or(0),
+            swap2: self.swap2,
             draw_after: self.draw_after,
             sprt: self.sprt,
             engines,
@@ -130,7 +135,8 @@ impl Plan {
     }
 
     fn openings(&self, rule: Rule, size: Size) -> Result<Vec<Vec<Point>>> {
-        let mut openings = load_openings(self.openings.as_deref().unwrap_or(Path::new(SETS[0])), rule, size)?;
+        let default = Path::new(if self.swap2 { "none" } else { SETS[0] });
+        let mut openings = load_openings(self.openings.as_deref().unwrap_or(default), rule, size)?;
         if let Some(seed) = self.seed {
             openings.shuffle(&mut Pcg64::seed_from_u64(seed.into()));
         }
