@@ -1,6 +1,6 @@
 //! How large the hash table is.
 
-use crate::search::Budget;
+use crate::search::{Budget, Table};
 
 const MIB: usize = 1 << 20;
 /// The program, its weights and the tables of every rule.
@@ -8,27 +8,49 @@ const RESERVED: usize = 22 * MIB;
 const PER_THREAD: usize = MIB;
 const SMALLEST: usize = MIB / 4;
 const LARGEST_DEFAULT: usize = 256 * MIB;
-/// About what one thread stores in a second.
-const BYTES_PER_SECOND: f64 = 12e6;
-const BYTES_PER_NODE: f64 = 16.0;
+/// A search without a limit, such as pondering, is sized as if it took this many nodes.
+const OPEN_ENDED_NODES: f64 = 2e6;
+const NODES_PER_SECOND: f64 = 1e6;
+const BYTES_PER_NODE: f64 = 32.0;
 
-/// What the user has said about memory.
-#[derive(Clone, Copy, Default)]
+/// What the user has said about memory, and the table that follows from it.
+#[derive(Default)]
 pub struct Memory {
     pub hash: Option<usize>,
     pub process: Option<usize>,
+    /// With the size that was asked for.
+    table: Option<(usize, Table)>,
 }
 
 impl Memory {
-    /// The table for a search, given the present one. By default it grows with the searches and no
-    /// faster, because a table that fits the cache is quicker and a fresh page costs time.
-    pub fn table_size(self, budget: &Budget, threads: usize, present: usize) -> usize {
-        let by_time =
-            budget.time.map_or(f64::INFINITY, |time| time.as_secs_f64() * BYTES_PER_SECOND * threads as f64);
-        let needed = by_time.min(budget.nodes as f64 * BYTES_PER_NODE).min(LARGEST_DEFAULT as f64) as usize;
-        let default = (2 * needed).next_power_of_two().clamp(MIB, LARGEST_DEFAULT).max(present);
+    pub fn clear(&mut self) {
+        self.table = None;
+    }
+
+    /// The table for a search. By default it grows with the searches and no faster, because a table that
+    /// fits the cache is quicker and a fresh page costs time.
+    pub fn table(&mut self, budget: &Budget, threads: usize) -> &Table {
+        let nodes = match (budget.time, budget.nodes) {
+            (None, u64::MAX) => OPEN_ENDED_NODES.min(200.0 * 1.6_f64.powi(budget.depth as i32)),
+            (None, nodes) => nodes as f64,
+            (Some(time), nodes) => (time.as_secs_f64() * NODES_PER_SECOND * threads as f64).min(nodes as f64),
+        };
+        let fitting = ((nodes * BYTES_PER_NODE) as usize).clamp(MIB, LARGEST_DEFAULT).next_power_of_two();
+        let default = fitting.max(self.table.as_ref().map_or(0, |table| table.0));
         let allowed =
             self.process.map_or(usize::MAX, |limit| limit.saturating_sub(RESERVED + threads * PER_THREAD));
-        self.hash.unwrap_or(default).min(allowed).max(SMALLEST)
+        let bytes = self.hash.unwrap_or(default).min(allowed).max(SMALLEST);
+
+        self.table.take_if(|table| table.0 != bytes);
+        let (_, table) = self.table.get_or_insert_with(|| {
+            let table = Table::new(bytes);
+            // Large pages are all cleared within the first few nodes, which only a long search can afford.
+            if bytes <= fitting {
+                table.prefer_large_pages();
+            }
+            (bytes, table)
+        });
+        table.grow_older();
+        table
     }
 }

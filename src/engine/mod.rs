@@ -21,7 +21,7 @@ pub use crate::evaluate::score::Score;
 use crate::evaluate::{Network, Weights};
 use crate::game::{Position, Rule};
 use crate::grid::Bitboard;
-use crate::search::{Budget, History, Params, Search, Summary, Table};
+use crate::search::{Budget, History, Params, Search, Summary};
 use crate::simd::{Isa, dispatch};
 
 const MAX_THREADS: usize = 256;
@@ -70,8 +70,6 @@ pub struct Engine {
 
     // Made when a search first needs them.
     network: Option<Arc<Network>>,
-    /// With the size that was asked for.
-    table: Option<(usize, Table)>,
     histories: Vec<History>,
     pool: Option<ThreadPool>,
 }
@@ -94,7 +92,6 @@ impl Engine {
             isa: Isa::default(),
             params: Params::default(),
             network: None,
-            table: None,
             histories: Vec::new(),
             pool: None,
         }
@@ -141,7 +138,7 @@ impl Engine {
 
     /// Forgets what earlier searches learned.
     pub fn clear(&mut self) {
-        self.table = None;
+        self.memory.clear();
         self.histories.clear();
     }
 
@@ -197,11 +194,7 @@ impl Engine {
 
         self.prepare_threads()?;
         let network = self.network(position.rule());
-        let bytes =
-            self.memory.table_size(&budget, self.threads, self.table.as_ref().map_or(0, |table| table.0));
-        self.table.take_if(|table| table.0 != bytes);
-        let (_, table) = self.table.get_or_insert_with(|| (bytes, Table::new(bytes)));
-        table.grow_older();
+        let table = self.memory.table(&budget, self.threads);
         let search = Search {
             position,
             network: network.as_ref(),

@@ -3,10 +3,12 @@
 //! Most moves in a search are fours and blocks that are taken back unevaluated, and cost nothing here.
 //! A changed cell gets a new version on a stack, so that going back copies no vector.
 
+use arrayvec::ArrayVec;
+
 use super::features::{self, REGIONS};
-use super::network::{CoarseViews, Network, Views, coarse};
+use super::network::{CoarseViews, Network, View, Views, coarse};
 use crate::grid::{Bitboard, Point};
-use crate::simd::Simd;
+use crate::simd::{Lanes, Simd};
 use crate::sort::{Board, Stencil};
 
 /// The cells whose windows see a stone, for a reach of four and of five.
@@ -91,20 +93,33 @@ impl Accumulator {
     fn refresh<S: Simd>(&mut self, network: &Network, board: &Board<S>, cells: Bitboard) {
         let s = board.simd();
         let Some(frame) = self.frames.last_mut() else { return };
-        for point in cells.iter() {
-            let scan = board.scan();
-            let cell = if scan.is_empty(point) { network.cell(s, scan, point) } else { Views::default() };
-            let before = std::mem::replace(&mut self.current[point.index()], self.versions.len() as u16);
-            let old = &self.versions[usize::from(before)].cell;
-            let region = &mut frame.regions[usize::from(self.region_of[point.index()])];
-            for view in 0..2 {
-                for (part, sum) in region[view].0.iter_mut().enumerate() {
-                    let change = s.sub_i16(s.load(cell[view].0[part]), s.load(old[view].0[part]));
-                    *sum = s.store(s.add_i16(s.load(*sum), change));
-                }
+        let blank = [[&const { View([Lanes([0; 16]); 2]) }; 2]; 4];
+        // Finding all the rows first lets their cache misses overlap. A stone has blank rows.
+        let (mut cells, mut changed) = (cells.iter().peekable(), ArrayVec::<_, CHANGES>::new());
+        while cells.peek().is_some() {
+            changed.clear();
+            for point in cells.by_ref().take(CHANGES) {
+                let rows = if board.scan().is_empty(point) {
+                    network.find_rows(s, board.scan(), point)
+                } else {
+                    blank
+                };
+                changed.push((point, rows));
             }
-            self.versions.push(Version { cell, coarse: coarse(s, &cell) });
-            self.changes.push((point, before));
+            for &(point, ref rows) in &changed {
+                let cell = Network::cell(s, rows);
+                let before = std::mem::replace(&mut self.current[point.index()], self.versions.len() as u16);
+                let old = &self.versions[usize::from(before)].cell;
+                let region = &mut frame.regions[usize::from(self.region_of[point.index()])];
+                for view in 0..2 {
+                    for (part, sum) in region[view].0.iter_mut().enumerate() {
+                        let change = s.sub_i16(s.load(cell[view].0[part]), s.load(old[view].0[part]));
+                        *sum = s.store(s.add_i16(s.load(*sum), change));
+                    }
+                }
+                self.versions.push(Version { cell, coarse: coarse(s, &cell) });
+                self.changes.push((point, before));
+            }
         }
         (frame.ply, frame.key, frame.changes) = (board.ply(), board.key(), self.changes.len());
     }

@@ -123,17 +123,51 @@ pub fn region(point: Point, size: Size) -> usize {
     3 * third(point.y(), size.height()) + third(point.x(), size.width())
 }
 
-/// The rows that the policy adds for a move: its pair of ranks, and its offsets from the last two moves.
-#[inline(always)]
-pub fn context<S: Simd>(board: &Board<S>, point: Point) -> [usize; 3] {
-    let us = board.to_move();
-    let ranks = board.rank(point, us) as usize * Rank::COUNT + board.rank(point, !us) as usize;
-    let offset = |from: Option<Point>| {
-        from.map_or(0, |from| {
-            let (dx, dy) = (point.x().abs_diff(from.x()).min(FAR), point.y().abs_diff(from.y()).min(FAR));
-            dx.max(dy) * (FAR + 1) + dx.min(dy)
-        })
-    };
-    let [theirs, ours] = board.recent();
-    [ranks, Rank::COUNT * Rank::COUNT + offset(theirs), Rank::COUNT * Rank::COUNT + OFFSETS + offset(ours)]
+/// Wide enough for offsets both ways, so that one subtraction gives a place in [`OFFSET_CLASSES`].
+const SPAN: usize = 2 * Point::STRIDE;
+/// The place of offset zero.
+const ORIGIN: usize = Point::STRIDE * SPAN + Point::STRIDE;
+
+/// The class of each offset: its longer and its shorter side, each capped. The second half is all zero
+/// and stands for a move that was never made.
+static OFFSET_CLASSES: [u8; 2 * SPAN * SPAN] = {
+    let mut classes = [0; _];
+    let mut place = 0;
+    while place < SPAN * SPAN {
+        let (dx, dy) = ((place % SPAN).abs_diff(Point::STRIDE), (place / SPAN).abs_diff(Point::STRIDE));
+        let (long, short) = if dx > dy { (dx, dy) } else { (dy, dx) };
+        classes[place] =
+            (if long < FAR { long } else { FAR } * (FAR + 1) + if short < FAR { short } else { FAR }) as u8;
+        place += 1;
+    }
+    classes
+};
+
+/// Finds the rows that the policy adds for a move: its pair of ranks, and its offsets from the last two moves.
+#[derive(Clone, Copy)]
+pub struct Context {
+    origins: [usize; 2],
+    us: Color,
+}
+
+impl Context {
+    #[inline(always)]
+    pub fn new<S: Simd>(board: &Board<S>) -> Self {
+        let origin = |from: Option<Point>| from.map_or(SPAN * SPAN, |from| ORIGIN - Self::place(from));
+        Self { origins: [origin(board.recent()[0]), origin(board.recent()[1])], us: board.to_move() }
+    }
+
+    #[inline(always)]
+    fn place(point: Point) -> usize {
+        point.y() * SPAN + point.x()
+    }
+
+    #[inline(always)]
+    pub fn rows<S: Simd>(self, board: &Board<S>, point: Point) -> [usize; 3] {
+        const RANKS: usize = Rank::COUNT * Rank::COUNT;
+        let ranks = board.rank(point, self.us) as usize * Rank::COUNT + board.rank(point, !self.us) as usize;
+        let class =
+            |origin: usize| usize::from(OFFSET_CLASSES[(origin + Self::place(point)) % OFFSET_CLASSES.len()]);
+        [ranks, RANKS + class(self.origins[0]), RANKS + OFFSETS + class(self.origins[1])]
+    }
 }

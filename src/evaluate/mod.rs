@@ -64,9 +64,7 @@ impl Evaluator {
             Self::Classic => points.for_each(|point| each(point, classic::policy(board, point))),
             Self::Learned(network, sums) => {
                 sums.follow(network, board);
-                for point in points {
-                    each(point, network.policy(board, point, sums.cell(point)));
-                }
+                network.policy(board, sums, points, each);
             }
         }
     }

@@ -4,8 +4,9 @@ use std::array::from_fn;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::accumulator::Accumulator;
 use super::dense::{Coarse, Dense, activate};
-use super::features::{self, BLOCKS, Codebook, REGIONS};
+use super::features::{self, BLOCKS, Codebook, Context, REGIONS};
 use super::layout::*;
 use super::{POLICY_UNIT, Weights, score};
 use crate::game::Rule;
@@ -65,14 +66,27 @@ impl Network {
         self.rule
     }
 
-    /// The vector of an empty cell.
+    /// The rows of an empty cell's lines, by direction and view. It starts to fetch them.
     #[inline(always)]
-    pub(super) fn cell<S: Simd>(&self, s: S, scan: &Scan, point: Point) -> Views {
+    pub(super) fn find_rows<S: Simd>(&self, s: S, scan: &Scan, point: Point) -> [[&View; 2]; 4] {
+        let mut found = [[&self.rows[0]; 2]; 4];
+        for (found, direction) in found.iter_mut().zip(Direction::ALL) {
+            for (found, row) in found.iter_mut().zip(self.codebook.rows(scan, point, direction)) {
+                *found = &self.rows[row];
+                s.prefetch(*found);
+            }
+        }
+        found
+    }
+
+    /// The vector of a cell with these rows.
+    #[inline(always)]
+    pub(super) fn cell<S: Simd>(s: S, rows: &[[&View; 2]; 4]) -> Views {
         let zero = s.splat_i32(0);
         let mut sums = [[zero; VIEW / 16]; 2];
-        for direction in Direction::ALL {
-            for (sums, row) in sums.iter_mut().zip(self.codebook.rows(scan, point, direction)) {
-                for (sum, &lanes) in sums.iter_mut().zip(&self.rows[row].0) {
+        for rows in rows {
+            for (sums, row) in sums.iter_mut().zip(rows) {
+                for (sum, &lanes) in sums.iter_mut().zip(&row.0) {
                     *sum = s.add_i16(*sum, s.load(lanes));
                 }
             }
@@ -137,17 +151,26 @@ impl Network {
         (odds * score::UNIT) >> HEAD_BITS
     }
 
-    /// The policy of a move, from its cell's vector.
+    /// Calls `each` with the policy of every point given.
     #[inline(always)]
-    pub(super) fn policy<S: Simd>(&self, board: &Board<S>, point: Point, cell: &CoarseViews) -> i32 {
-        let (s, us) = (board.simd(), board.to_move());
+    pub(super) fn policy<S: Simd>(
+        &self,
+        board: &Board<S>,
+        sums: &Accumulator,
+        points: impl Iterator<Item = Point>,
+        mut each: impl FnMut(Point, i32),
+    ) {
+        let (s, us, context) = (board.simd(), board.to_move(), Context::new(board));
         let head = &self.heads[features::side(self.rule, us)];
-        let mut hidden = head.moves.apply(s, [&cell[us], &cell[!us]]);
-        for row in features::context(board, point) {
-            hidden = s.saturating_add_i16(hidden, s.load(head.context[row]));
+        for point in points {
+            let cell = sums.cell(point);
+            let mut hidden = head.moves.apply(s, [&cell[us], &cell[!us]]);
+            for row in context.rows(board, point) {
+                hidden = s.saturating_add_i16(hidden, s.load(head.context[row]));
+            }
+            let odds = s.sum_i32(s.dot_i16(s.max_i16(hidden, s.splat_i32(0)), s.load(head.choice)));
+            each(point, odds >> (CONTEXT.one * CHOICE.one / POLICY_UNIT).ilog2());
         }
-        let odds = s.sum_i32(s.dot_i16(s.max_i16(hidden, s.splat_i32(0)), s.load(head.choice)));
-        odds >> (CONTEXT.one * CHOICE.one / POLICY_UNIT).ilog2()
     }
 }
 

@@ -110,14 +110,17 @@ impl<S: Simd> Worker<'_, S> {
         }
 
         // 5. Extend the table's move if no other comes close. If another cuts off too, stop here.
-        let (threat, cells) = self.board.replies();
+        let (threat, mut cells) = self.board.replies();
+        if threat == Threat::None && depth < self.params.narrow_depth {
+            cells &= self.lively_cells(hint);
+        }
         let mut node = Node { alpha, beta, depth, kind, threat };
         let extension = match self.singular(&node, cells, entry) {
             Ok(extension) => extension,
             Err(score) => return score,
         };
 
-        // 6. Try the moves. Before a quiet position is called lost, try the far cells too.
+        // 6. Try the moves. Before a quiet position is called lost, try all other cells too.
         let mut best = Best { score: -win_at(ply as i32 + threat.plies_to_lose()), point: None, tried: 0 };
         self.try_moves(&mut node, &mut best, cells, hint, extension);
         if threat == Threat::None && best.score <= -score::FORCED && best.score < beta {

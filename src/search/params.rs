@@ -40,6 +40,8 @@ params! {
     /// The reduction of a node for which the table has no move.
     unknown_reduction = 48;
 
+    /// Below this depth, only the cells that look lively are rated at all.
+    narrow_depth = 256;
     /// The moves tried at depth zero, in sixteenths,
     moves_base = 40;
     /// and what each ply adds.

@@ -6,9 +6,11 @@ use super::node::{Best, Kind, Node};
 use super::table::Entry;
 use super::worker::Worker;
 use crate::evaluate::{POLICY_UNIT, score};
-use crate::grid::Bitboard;
+use crate::grid::{Bitboard, Color, Point};
 use crate::simd::Simd;
-use crate::sort::{Rank, Threat};
+use crate::sort::{Rank, Stencil, Threat};
+
+const BESIDE: Stencil = Stencil::new(1, 2);
 
 /// Sixteen times the natural logarithm, by straight lines between powers of two. Integers keep the
 /// search the same on every platform.
@@ -39,6 +41,20 @@ impl<S: Simd> Worker<'_, S> {
         // Razoring: so far below it that only a win by fours would help.
         let margin = params.razor_base + params.razor_per_square * (depth * depth / PLY) / PLY;
         (guess + margin < alpha).then(|| self.win_by_fours().unwrap_or(guess))
+    }
+
+    /// The cells that build or break two lines at once, or lie by one of the last two stones.
+    #[inline(always)]
+    pub fn lively_cells(&self, hint: Option<Point>) -> Bitboard {
+        let mut cells = self.board.at_least(Rank::TwoSpares, Color::Black);
+        cells |= self.board.at_least(Rank::TwoSpares, Color::White);
+        for point in self.board.recent().into_iter().flatten() {
+            cells |= BESIDE.at(point);
+        }
+        if let Some(point) = hint.filter(|&point| self.board.size().contains(point)) {
+            cells.insert(point);
+        }
+        cells
     }
 
     /// The extension of the table's move, or the node's score if some other move cuts off as well.

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::evaluate::score;
 use crate::grid::Point;
-use crate::simd::Simd;
+use crate::simd::{Simd, prefer_large_pages};
 
 /// Four slots: one cache line.
 type Bucket = [[AtomicU64; 2]; 4];
@@ -108,6 +108,11 @@ impl Table {
             Ok(words) => Self { first: words.as_ptr().align_offset(64) % WORDS, words, buckets, age: 0 },
             Err(()) => Self::new(bytes / 2),
         }
+    }
+
+    /// Speeds up a table that will be filled, at the price of taking all its memory at once.
+    pub fn prefer_large_pages(&self) {
+        prefer_large_pages(&self.words);
     }
 
     /// Marks all entries as left from an earlier search, and so the first to be replaced.

@@ -6,6 +6,7 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod isa;
+mod pages;
 mod portable;
 
 #[cfg(target_arch = "x86_64")]
@@ -13,6 +14,7 @@ pub use avx2::Avx2;
 use bytemuck::Pod;
 pub use isa::Isa;
 pub(crate) use isa::dispatch;
+pub use pages::prefer_large_pages;
 pub use portable::Portable;
 
 /// Sixteen 16-bit lanes, aligned so that a load never straddles two cache lines.

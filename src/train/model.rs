@@ -71,7 +71,14 @@ impl Default for Pass {
 /// `sum += factor * values`.
 #[inline(always)]
 pub fn add_scaled(sum: &mut [f32], factor: f32, values: &[f32]) {
-    sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
+    // Copying eight of each first spares the compiler a proof that the slices do not overlap.
+    let ((sums, sums_left), (values, values_left)) = (sum.as_chunks_mut::<8>(), values.as_chunks::<8>());
+    for (sum, &values) in sums.iter_mut().zip(values) {
+        let mut lanes = *sum;
+        lanes.iter_mut().zip(values).for_each(|(lane, value)| *lane += factor * value);
+        *sum = lanes;
+    }
+    sums_left.iter_mut().zip(values_left).for_each(|(sum, value)| *sum += factor * value);
 }
 
 #[inline(always)]
@@ -149,7 +156,9 @@ impl Model {
         for cell in &features.cells {
             let mut sums = [0.0; CELL];
             for (sum, rows) in sums.as_chunks_mut::<VIEW>().0.iter_mut().zip(&cell.rows) {
-                rows.iter().for_each(|&row| add_scaled(sum, 1.0, &self.rows[row as usize]));
+                for &row in rows {
+                    add_scaled(sum, 1.0, &self.rows[row as usize]);
+                }
             }
             let mut clipped = relu(sums);
             clipped.iter_mut().for_each(|value| *value = if *value < CLIP { *value } else { CLIP });
@@ -174,12 +183,11 @@ impl Model {
         pass.policy.clear();
         for choice in &features.choices {
             let mut hidden: [f32; HIDDEN] = apply(tensor(MOVE), &pass.cells[choice.cell]);
-            choice
-                .context
-                .iter()
-                .for_each(|row| add_scaled(&mut hidden, 1.0, &tensor(CONTEXT)[row * HIDDEN..][..HIDDEN]));
+            for row in choice.context {
+                add_scaled(&mut hidden, 1.0, &tensor(CONTEXT)[row * HIDDEN..][..HIDDEN]);
+            }
             let hidden = relu(hidden);
-            pass.policy.extend(apply::<HIDDEN, 1>(tensor(CHOICE), &hidden));
+            pass.policy.push(dot(&tensor(CHOICE).as_chunks().0[0], &hidden));
             pass.hidden.push(hidden);
         }
         let (top, searched) =
@@ -238,10 +246,16 @@ impl Model {
                 }
             }
             for (sum, &output) in sums.iter_mut().zip(outputs) {
-                *sum = if (output > 0.0) & (output < CLIP) { *sum } else { 0.0 };
+                // A mask, since a choice compiles to a masked store, which is slow on AMD processors.
+                *sum = f32::from_bits(
+                    sum.to_bits() & u32::from((output > 0.0) & (output < CLIP)).wrapping_neg(),
+                );
             }
             for (sum, rows) in sums.as_chunks::<VIEW>().0.iter().zip(&cell.rows) {
-                rows.iter().for_each(|&row| add_scaled(&mut gradient.rows[row as usize], 1.0, sum));
+                // The blank rows are fixed, and so common that adding to them would stall on itself.
+                for &row in rows.iter().filter(|&&row| row / 2 != u32::from(Codebook::BLANK)) {
+                    add_scaled(&mut gradient.rows[row as usize], 1.0, sum);
+                }
             }
         }
     }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::games::{CERTAIN, Game};
-use crate::evaluate::features::{self, Codebook};
+use crate::evaluate::features::{self, Codebook, Context};
 use crate::evaluate::score::Score;
 use crate::game::{Position, Rule};
 use crate::grid::{Color, Direction, Size};
@@ -127,7 +127,8 @@ impl<S: Simd> Reader<S> {
                 out.best = out.choices.len();
             }
             if point == best || (replies.contains(point) && board.is_legal(point)) {
-                out.choices.push(Choice { cell: out.cells.len(), context: features::context(board, point) });
+                out.choices
+                    .push(Choice { cell: out.cells.len(), context: Context::new(board).rows(board, point) });
             }
             let mut rows = [[0; 4]; 2];
             for direction in Direction::ALL {
