@@ -12,6 +12,9 @@
 //! # Ok::<(), tengen::Error>(())
 //! ```
 
+// Parts of the pipeline serve only the trainer and the commands.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // Each module uses only those above it.
 mod grid;
 
@@ -65,6 +68,7 @@ pub mod internal {
     pub use crate::arena::{Elo, Pairs, Sprt, Verdict};
     #[cfg(feature = "cli")]
     pub use crate::cli::main as cli_main;
+    pub use crate::evaluate::{Evaluator, Network, Weights};
     pub use crate::game::{PositionJson, parse_moves};
     pub use crate::grid::{Bitboard, Direction, Symmetry};
     #[cfg(feature = "cli")]
@@ -73,6 +77,8 @@ pub mod internal {
     };
     #[cfg(feature = "cli")]
     pub use crate::protocol::{run as run_protocol, run_stdio};
+    pub use crate::simd::{Isa, Portable, Simd};
+    pub use crate::sort::Board;
 
     /// A position in which a stone without a colour is dead.
     pub fn set_up(

@@ -6,6 +6,7 @@ mod best;
 mod board;
 mod brain;
 mod convert;
+mod explain;
 mod flip;
 mod input;
 mod openings;
@@ -33,6 +34,8 @@ enum Command {
     Best(best::Best),
     /// Describe a position: the board, the result and Black's fouls
     Show(show::Show),
+    /// Show the shapes, threats and policy that the engine sees in a position
+    Explain(explain::Explain),
     /// Write games as SGF, Piskvork's .psq or move lists
     Convert(convert::Convert),
     /// Play a match or a tournament between Gomocup engines
@@ -55,6 +58,7 @@ impl Command {
         match self {
             Self::Best(command) => command.run(),
             Self::Show(command) => command.run(),
+            Self::Explain(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Match(command) => command.run(),
             Self::Openings(command) => command.run(),

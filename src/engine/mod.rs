@@ -66,7 +66,6 @@ pub struct Engine {
     memory: Memory,
     weights: Option<Weights>,
     pub(crate) isa: Isa,
-    pub(crate) params: Params,
 
     // Made when a search first needs them.
     network: Option<Arc<Network>>,
@@ -90,7 +89,6 @@ impl Engine {
             memory: Memory::default(),
             weights: None,
             isa: Isa::default(),
-            params: Params::default(),
             network: None,
             histories: Vec::new(),
             pool: None,
@@ -197,9 +195,9 @@ impl Engine {
         let table = self.memory.table(&budget, self.threads);
         let search = Search {
             position,
-            network: network.as_ref(),
+            network: Some(&network),
             table,
-            params: &self.params,
+            params: &Params::default(),
             budget: &budget,
             stop: &stop.0,
             lines: limits.lines.max(style.lines),
@@ -229,12 +227,12 @@ impl Engine {
     }
 
     /// The network for a rule. Only the latest is kept, which holds the memory down.
-    pub(crate) fn network(&mut self, rule: Rule) -> Option<Arc<Network>> {
+    pub(crate) fn network(&mut self, rule: Rule) -> Arc<Network> {
         self.network.take_if(|network| network.rule() != rule);
-        if self.network.is_none() {
-            let weights = self.weights.clone().or_else(|| Weights::embedded(rule));
-            self.network = weights.map(|weights| Arc::new(Network::new(&weights, rule)));
-        }
-        self.network.clone()
+        let unfold = || match &self.weights {
+            Some(weights) => Arc::new(Network::new(weights, rule)),
+            None => Arc::new(Network::new(&Weights::embedded(rule), rule)),
+        };
+        Arc::clone(self.network.get_or_insert_with(unfold))
     }
 }

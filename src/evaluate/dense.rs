@@ -84,10 +84,10 @@ impl Coarse {
     pub fn apply<S: Simd>(&self, s: S, inputs: [&[i32; CELL / 8]; 2]) -> S::Vector {
         // Each view has sums of its own, so that the two chains of additions overlap.
         let mut sums = [[s.splat_i32(0); 2]; 2];
-        for word in 0..CELL / 8 {
-            for (view, sums) in sums.iter_mut().enumerate() {
-                let quad = s.splat_i32(inputs[view][word]);
-                for (sum, &weights) in sums.iter_mut().zip(&self.0[view * CELL / 8 + word]) {
+        for ((sums, words), rows) in sums.iter_mut().zip(inputs).zip(self.0.as_chunks::<{ CELL / 8 }>().0) {
+            for (&word, row) in words.iter().zip(rows) {
+                let quad = s.splat_i32(word);
+                for (sum, &weights) in sums.iter_mut().zip(row) {
                     *sum = s.saturating_add_i16(*sum, s.dot_u8_i8(quad, s.load(weights)));
                 }
             }

@@ -40,14 +40,17 @@ impl Evaluator {
     }
 
     /// The score for the side to move.
-    #[inline(always)]
+    #[inline(never)]
     pub fn value<S: Simd>(&mut self, board: &Board<S>) -> i32 {
         let value = match self {
             Self::Classic => classic::value(board),
-            Self::Learned(network, sums) => {
-                sums.follow(network, board);
-                network.value(board, sums.regions())
-            }
+            Self::Learned(network, sums) => board.simd().enter(
+                #[inline(always)]
+                || {
+                    sums.follow(network, board);
+                    network.value(board, sums.regions())
+                },
+            ),
         };
         value.clamp(-score::MAX_VALUE, score::MAX_VALUE)
     }
@@ -62,10 +65,13 @@ impl Evaluator {
     ) {
         match self {
             Self::Classic => points.for_each(|point| each(point, classic::policy(board, point))),
-            Self::Learned(network, sums) => {
-                sums.follow(network, board);
-                network.policy(board, sums, points, each);
-            }
+            Self::Learned(network, sums) => board.simd().enter(
+                #[inline(always)]
+                || {
+                    sums.follow(network, board);
+                    network.policy(board, sums, points, each);
+                },
+            ),
         }
     }
 }

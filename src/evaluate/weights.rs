@@ -29,9 +29,9 @@ impl Weights {
     }
 
     /// The shipped weights for a rule.
-    pub fn embedded(rule: Rule) -> Option<Self> {
-        let _ = rule;
-        None
+    pub fn embedded(_: Rule) -> Self {
+        Self::from_bytes(include_bytes!("../../weights/freestyle.weights"))
+            .expect("the tests read every embedded file")
     }
 
     /// The rule for which they were trained. They can play any.

@@ -60,7 +60,7 @@ impl<S: Simd> Worker<'_, S> {
         }
         let value = match entry {
             Some(entry) => entry.value,
-            None => self.value(),
+            None => self.evaluator.value(&self.board),
         };
         let (score, bound) = if value >= beta {
             (value, Bound::Lower)

@@ -55,20 +55,16 @@ impl Moves {
 
     #[inline(never)]
     fn rate<S: Simd>(&mut self, worker: &mut Worker<'_, S>) {
-        let Worker { board, evaluator, history, params, .. } = worker;
-        board.simd().enter(
+        let Worker { board, evaluator, history, params, killers, .. } = worker;
+        let (us, killer) = (board.to_move(), killers[board.ply()]);
+        evaluator.policy(
+            board,
+            self.unrated.iter(),
             #[inline(always)]
-            || {
-                evaluator.policy(
-                    board,
-                    self.unrated.iter(),
-                    #[inline(always)]
-                    |point, policy| {
-                        let rating = policy
-                            + history.get(board.to_move(), point) * params.history_weight / History::MAX;
-                        self.keys.push(rating << POINT_BITS | point.index() as i32);
-                    },
-                );
+            |point, policy| {
+                let learned = history.get(us, point) * params.history_weight / History::MAX;
+                let rating = policy + learned + i32::from(Some(point) == killer) * params.killer_bonus;
+                self.keys.push(rating << POINT_BITS | point.index() as i32);
             },
         );
     }

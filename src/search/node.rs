@@ -89,7 +89,7 @@ impl<S: Simd> Worker<'_, S> {
         }
         let value = match entry {
             Some(entry) => entry.value,
-            None => self.value(),
+            None => self.evaluator.value(&self.board),
         };
 
         // 3. Trust the value where it is far outside the window.
@@ -219,6 +219,7 @@ impl<S: Simd> Worker<'_, S> {
     #[inline(always)]
     fn reward(&mut self, node: &Node, point: Point, failed: &[Point]) {
         if node.threat == Threat::None {
+            self.killers[self.board.ply()] = Some(point);
             let (us, bonus) = (self.board.to_move(), (2 * node.depth).min(1200));
             self.history.reward(us, point, bonus);
             failed.iter().for_each(|&other| self.history.reward(us, other, -bonus));

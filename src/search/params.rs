@@ -65,6 +65,8 @@ params! {
     delay_reduction = 64;
     /// What a full history adds to a move's policy.
     history_weight = 256;
+    /// What having cut off last at this ply adds to it.
+    killer_bonus = 200;
 
     /// The depth from which the table's move is tested for being the only good one,
     singular_depth = 384;

@@ -32,6 +32,8 @@ pub struct Worker<'a, S> {
     pub history: &'a mut History,
     pub table: &'a Table,
     pub params: &'a Params,
+    /// The last move to cut off at each ply. What refutes one move often refutes its siblings.
+    pub killers: [Option<Point>; MAX_PLY],
     /// The best line from each ply.
     pub pvs: Vec<Pv>,
     /// The depth of the running iteration, in plies.
@@ -59,6 +61,7 @@ impl<'a, S: Simd> Worker<'a, S> {
             table: search.table,
             params: search.params,
             pvs: vec![Pv::new(); MAX_PLY + 1],
+            killers: [None; MAX_PLY],
             iteration: 0,
             deepest: 0,
             nodes: 0,
@@ -111,19 +114,5 @@ impl<'a, S: Simd> Worker<'a, S> {
         let pv = &mut self.pvs[self.board.ply()];
         pv.clear();
         pv.push(point);
-    }
-
-    /// The static value of the position.
-    #[inline(always)]
-    pub fn value(&mut self) -> i32 {
-        // Entering again keeps one copy of the network's code, however many callers it has.
-        #[inline(never)]
-        fn run<S: Simd>(evaluator: &mut Evaluator, board: &Board<S>) -> i32 {
-            board.simd().enter(
-                #[inline(always)]
-                || evaluator.value(board),
-            )
-        }
-        run(&mut self.evaluator, &self.board)
     }
 }

@@ -26,10 +26,8 @@ pub struct Model {
     rule: Rule,
 }
 
-/// What the network says of a position, and how wrong that is.
+/// How wrong the network is about one position.
 pub struct Verdict {
-    /// The logarithm of the odds of winning.
-    pub value: f32,
     pub value_loss: f32,
     pub policy_loss: f32,
     /// Whether the policy's first choice is the searched move.
@@ -45,7 +43,8 @@ pub struct Pass {
     blocks: [[f32; BLOCK.columns]; 4],
     pooled: [f32; POOLED],
     trunk: [f32; TRUNK.columns],
-    value: f32,
+    /// The logarithm of the odds of winning.
+    pub value: f32,
     hidden: Vec<[f32; HIDDEN]>,
     /// The probability of each choice.
     pub policy: Vec<f32>,
@@ -199,7 +198,7 @@ impl Model {
         // Cross-entropy against the target, in a form that cannot overflow.
         let value = pass.value;
         let value_loss = value.max(0.0) - value * features.target + (-value.abs()).exp().ln_1p();
-        Verdict { value, value_loss, policy_loss: total.ln() + top - searched, hit: searched == top }
+        Verdict { value_loss, policy_loss: total.ln() + top - searched, hit: searched == top }
     }
 
     /// Adds the gradient of the last forward pass. Choices less likely than `grain` are pooled, and one

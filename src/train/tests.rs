@@ -110,7 +110,8 @@ fn the_integer_network_agrees_with_the_float_one() {
         let (mut reader, mut pass, mut largest) = (Reader::new(Portable, rule), Pass::default(), 0);
         for &sample in &samples.training {
             let features = reader.features(&samples, sample);
-            let value = model.forward(features, &mut pass).value * score::UNIT as f32;
+            model.forward(features, &mut pass);
+            let value = pass.value * score::UNIT as f32;
 
             let game = &games[sample.game as usize];
             let moves: Vec<_> = game.turns[..sample.ply.into()].iter().map(|turn| turn.played).collect();

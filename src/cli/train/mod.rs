@@ -3,14 +3,14 @@
 mod rounds;
 mod steps;
 
+use std::fs::File;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tempfile::NamedTempFile;
 
 use super::source::read_file;
 use crate::evaluate::Weights;
@@ -39,6 +39,11 @@ enum Step {
     Gate(steps::GateArgs),
     /// Tune the search's margins and reductions by SPSA
     Tune(steps::TuneArgs),
+    /// Write the tables of shapes and ranks that the scripts in teacher/ read
+    Tables {
+        /// The file to write
+        out: PathBuf,
+    },
 }
 
 impl Train {
@@ -51,6 +56,7 @@ impl Train {
             Some(Step::Fit(step)) => step.run(),
             Some(Step::Gate(step)) => step.run(),
             Some(Step::Tune(step)) => step.run(),
+            Some(Step::Tables { out }) => save(&out, &crate::train::tables()),
         })?;
         Ok(ExitCode::SUCCESS)
     }
@@ -74,7 +80,7 @@ struct GameArgs {
 fn load(name: &Path, rule: Rule) -> Result<Option<Weights>> {
     match name.to_str() {
         Some("none") => Ok(None),
-        Some("embedded") => Ok(Weights::embedded(rule)),
+        Some("embedded") => Ok(Some(Weights::embedded(rule))),
         _ => Ok(Some(Weights::from_bytes(&read_file(name)?).with_context(|| name.display().to_string())?)),
     }
 }
@@ -82,7 +88,9 @@ fn load(name: &Path, rule: Rule) -> Result<Option<Weights>> {
 /// Replaces a file in one step, so that a kill leaves the old one or the new one.
 fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
-        let mut file = NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+        let folder = path.parent().unwrap_or(Path::new("."));
+        // Made as any new file is, so that it gets the usual permissions.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         file.write_all(bytes)?;
         file.as_file().sync_data()?;
         anyhow::Ok(file.persist(path)?)

@@ -65,9 +65,7 @@ impl Rounds {
                 save(&folder.join("best.weights"), &best.to_bytes())?;
             }
         }
-        Ok(best
-            .map(drop)
-            .context("no network has beaten the hand-set tables yet; use more --games or --rounds")?)
+        best.map(drop).context("no network has beaten the hand-set tables yet; use more --games or --rounds")
     }
 
     fn round(
