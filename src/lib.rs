@@ -56,10 +56,11 @@ mod train;
 #[cfg(feature = "cli")]
 mod cli;
 
-pub use engine::{Engine, Limits, Line, Report, Score, Stop};
+pub use engine::{Engine, Limits, Line, Report, Score, Solution, Stop};
 pub use error::Error;
 pub use game::{Foul, Outcome, Position, Rule};
 pub use grid::{Color, Point, Size};
+pub use solve::{Proof, Verdict, WinKind};
 
 /// What our own programs, benches and tests need. Nothing here is stable.
 #[doc(hidden)]

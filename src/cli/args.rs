@@ -53,6 +53,32 @@ pub struct SearchArgs {
     hash_mb: Option<u32>,
 }
 
+/// Those of [`SearchArgs`] that the solver heeds.
+#[derive(Args)]
+pub struct SolverArgs {
+    /// Give up after this many milliseconds [default: 1000, without --nodes]
+    #[arg(long, value_name = "MS")]
+    time_ms: Option<u32>,
+    /// Give up after about this many nodes
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Search for threats on this many threads [default: every core, or 1 with --nodes]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Order the moves by these weights in place of the embedded ones
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// Keep the tables within about this many MiB [default: 256]
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u32).range(1..=65_536))]
+    hash_mb: Option<u32>,
+}
+
+impl From<SolverArgs> for SearchArgs {
+    fn from(SolverArgs { time_ms, nodes, threads, weights, hash_mb }: SolverArgs) -> Self {
+        Self { time_ms, depth: None, nodes, threads, level: 10, seed: None, weights, hash_mb }
+    }
+}
+
 impl SearchArgs {
     pub fn engine(&self) -> Result<Engine> {
         let cores = available_parallelism().map_or(1, NonZeroUsize::get).min(256);

@@ -30,7 +30,7 @@ pub struct InputArgs {
     batch: Option<PathBuf>,
     /// Write each answer as one line of JSON
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 /// An answer with the keys that say what it answers.
@@ -120,7 +120,7 @@ fn print_json(id: Option<&Value>, origin: Option<Origin>, answer: impl Serialize
 }
 
 /// Flushed, since a script may wait for one answer before it sends the next position.
-fn print_line(text: &str) -> Result<()> {
+pub fn print_line(text: &str) -> Result<()> {
     let mut output = io::stdout().lock();
     output.write_all(format!("{}\n", text.trim_end()).as_bytes())?;
     Ok(output.flush()?)

@@ -11,6 +11,7 @@ mod flip;
 mod input;
 mod openings;
 mod show;
+mod solve;
 mod source;
 mod tournament;
 mod train;
@@ -32,6 +33,8 @@ struct Cli {
 enum Command {
     /// Find the best move in a position
     Best(best::Best),
+    /// Find and prove a forced win, or check a proof
+    Solve(solve::Solve),
     /// Describe a position: the board, the result and Black's fouls
     Show(show::Show),
     /// Show the shapes, threats and policy that the engine sees in a position
@@ -57,6 +60,7 @@ impl Command {
     fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Best(command) => command.run(),
+            Self::Solve(command) => command.run(),
             Self::Show(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Convert(command) => command.run(),

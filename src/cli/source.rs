@@ -174,7 +174,7 @@ pub fn cannot_read(path: &Path) -> String {
     format!("cannot read {}", name(path))
 }
 
-fn name(path: &Path) -> String {
+pub fn name(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 

@@ -37,9 +37,7 @@ impl Memory {
         };
         let fitting = ((nodes * BYTES_PER_NODE) as usize).clamp(MIB, LARGEST_DEFAULT).next_power_of_two();
         let default = fitting.max(self.table.as_ref().map_or(0, |table| table.0));
-        let allowed =
-            self.process.map_or(usize::MAX, |limit| limit.saturating_sub(RESERVED + threads * PER_THREAD));
-        let bytes = self.hash.unwrap_or(default).min(allowed).max(SMALLEST);
+        let bytes = self.hash.unwrap_or(default).min(self.allowed(threads)).max(SMALLEST);
 
         self.table.take_if(|table| table.0 != bytes);
         let (_, table) = self.table.get_or_insert_with(|| {
@@ -52,5 +50,15 @@ impl Memory {
         });
         table.grow_older();
         table
+    }
+
+    /// The most that the solver's tables may grow to, beside the hash table.
+    pub fn solver_size(&self, threads: usize) -> usize {
+        let left = self.allowed(threads).saturating_sub(self.table.as_ref().map_or(0, |table| table.0));
+        self.hash.unwrap_or(LARGEST_DEFAULT).min(left).max(SMALLEST)
+    }
+
+    fn allowed(&self, threads: usize) -> usize {
+        self.process.map_or(usize::MAX, |limit| limit.saturating_sub(RESERVED + threads * PER_THREAD))
     }
 }

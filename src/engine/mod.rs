@@ -4,6 +4,7 @@ mod level;
 mod limits;
 mod memory;
 mod report;
+mod solve;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,6 +16,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use report::{Line, Report};
+pub use solve::Solution;
 
 use crate::error::Error;
 pub use crate::evaluate::score::Score;

@@ -27,7 +27,7 @@ impl fmt::Display for Foul {
 }
 
 /// The foul that Black would commit on the empty `point`. An exact five is never one.
-pub(super) fn foul(stones: &Stones, point: Point) -> Option<Foul> {
+pub fn foul(stones: &Stones, point: Point) -> Option<Foul> {
     if stones.wins(point, Black, Rule::Renju) {
         return None;
     }

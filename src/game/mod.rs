@@ -7,8 +7,9 @@ mod position;
 mod rule;
 mod stones;
 
-pub use foul::Foul;
+pub use foul::{Foul, foul};
 pub use json::PositionJson;
 pub use notation::parse_moves;
 pub use position::{Outcome, Position};
 pub use rule::Rule;
+pub use stones::Stones;

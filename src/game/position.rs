@@ -202,6 +202,10 @@ impl Position {
         self.stones.live[color]
     }
 
+    pub(crate) fn all_stones(&self) -> Stones {
+        self.stones
+    }
+
     pub(crate) fn dead_stones(&self) -> Bitboard {
         self.stones.dead
     }

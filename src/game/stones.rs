@@ -5,7 +5,7 @@ use crate::grid::{Bitboard, Color, Direction, Point, Size};
 
 /// What stands on each cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Stones {
+pub struct Stones {
     pub size: Size,
     pub live: [Bitboard; 2],
     /// Stones that scored in a continuous game. They end a line as the edge does.
@@ -13,7 +13,7 @@ pub(super) struct Stones {
 }
 
 /// An unbroken line of one colour, by the cells just past its ends.
-pub(super) struct Run {
+pub struct Run {
     pub length: usize,
     pub ends: [Point; 2],
 }

@@ -113,6 +113,13 @@ impl<S: Simd> Board<S> {
         );
     }
 
+    /// Hands the turn over without a move. A second pass takes it back; an undo does not.
+    #[inline(always)]
+    pub fn pass(&mut self) {
+        self.to_move = !self.to_move;
+        self.now.key ^= TURN_KEY;
+    }
+
     /// The token of the instruction set in use.
     #[inline(always)]
     pub fn simd(&self) -> S {

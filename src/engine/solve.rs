@@ -1,0 +1,63 @@
+//! The facade of the solver: a position, a kind of win and limits in; a verdict out.
+
+use std::time::Duration;
+
+use super::{Engine, Limits};
+use crate::error::Error;
+use crate::game::Position;
+use crate::simd::dispatch;
+use crate::solve::{Allowance, Problem, Verdict, WinKind};
+
+/// What the solver found, and the work that it took.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// A proven win, none, or unknown.
+    pub verdict: Verdict,
+    /// The stones made, over all threads.
+    pub nodes: u64,
+    /// The time taken.
+    pub time: Duration,
+}
+
+impl Engine {
+    /// Looks for a forced win for the side to move. It fails only if the game is over or a thread cannot start.
+    ///
+    /// The limits of time and nodes apply, and the engine's settings of threads, memory and weights. With no
+    /// limit it goes on until it knows the answer or its memory is full.
+    ///
+    /// ```
+    /// use tengen::{Engine, Limits, Position, Rule, Size, Verdict, WinKind};
+    ///
+    /// let position = Position::from_moves(Rule::Freestyle, Size::default(), "h8 a1 i8 a15 j9 o1 j10 o15")?;
+    /// let (mut engine, limits) = (Engine::new(), Limits::default().with_nodes(1_000_000));
+    /// assert_eq!(engine.solve(&position, WinKind::Vcf, &limits)?.verdict, Verdict::None);
+    ///
+    /// let Verdict::Win(proof) = engine.solve(&position, WinKind::Vct, &limits)?.verdict else {
+    ///     panic!("two open twos that cross are a win");
+    /// };
+    /// proof.check()?;
+    /// println!("{:?}\n{}", proof.line(), proof.to_json());
+    /// # Ok::<(), tengen::Error>(())
+    /// ```
+    pub fn solve(&mut self, position: &Position, kind: WinKind, limits: &Limits) -> Result<Solution, Error> {
+        if position.outcome().is_some() {
+            return Err(Error::GameOver);
+        }
+        let budget = limits.budget();
+        let allowance =
+            Allowance::new(budget.time.and_then(|time| budget.start.checked_add(time)), budget.nodes);
+        self.prepare_threads()?;
+        let network = (kind == WinKind::Vct).then(|| self.network(position.rule()));
+        let problem = Problem {
+            position,
+            kind,
+            allowance: &allowance,
+            memory: self.memory.solver_size(self.threads),
+            network: network.as_ref(),
+            pool: self.pool.as_ref(),
+        };
+        let verdict = dispatch!(self.isa, |simd| problem.solve(simd));
+        Ok(Solution { verdict, nodes: allowance.nodes(), time: budget.start.elapsed() })
+    }
+}

@@ -1,0 +1,121 @@
+//! The search for a win by threats (VCT): depth-first proof-number search.
+//!
+//! A position's *proof number* estimates the work that is left to prove it won: that of the cheapest attack,
+//! or the sum over all defences. The search follows the cheapest attack and the hardest defence, and stays
+//! below a move until its number passes that of the next best. Since every defence must be beaten anyway,
+//! the hardest is the quickest way to refute an attack, and no disproof numbers are kept.
+
+mod estimate;
+mod expand;
+mod node;
+mod table;
+
+use std::sync::OnceLock;
+
+use node::{Searched, Status, Turn};
+use table::Table;
+
+use super::Problem;
+use super::attack::Attack;
+use super::meter::Meter;
+use super::vcf::{Effort, Vcf};
+use crate::evaluate::Evaluator;
+use crate::grid::Color;
+use crate::simd::Simd;
+use crate::sort::Board;
+
+/// Quick searches for fours seldom meet an old position again, so their table may as well fit the cache.
+const QUICK_FOURS_BYTES: usize = 3 << 20;
+
+/// Which attacks are tried.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Breadth {
+    /// Moves that build a line, and whose threat a bounded search sees. Nearly every win is made of these.
+    Likely,
+    /// Every move, with an exact test for a threat. Only this can show that there is no win.
+    Full,
+}
+
+/// A win, if there is one and the search is not halted.
+pub fn solve<S: Simd>(simd: S, problem: &Problem) -> Option<Attack> {
+    for breadth in [Breadth::Likely, Breadth::Full] {
+        match search(simd, problem, breadth)? {
+            Status::Won(win) => return Some(win),
+            _ => problem.allowance.resume(),
+        }
+    }
+    None
+}
+
+/// Every thread searches from the root, in one table. The first to finish halts the others.
+fn search<S: Simd>(simd: S, problem: &Problem, breadth: Breadth) -> Option<Status> {
+    let helpers = problem.pool.map_or(0, |pool| pool.current_num_threads());
+    let for_fours = problem.memory / 4 / (helpers + 1);
+    let for_fours = if breadth == Breadth::Likely { for_fours.min(QUICK_FOURS_BYTES) } else { for_fours };
+    let (table, verdict) = (Table::new(problem.memory / 4 * 3), OnceLock::new());
+    let work = || {
+        let board = Board::new(simd, problem.position);
+        let evaluator = Evaluator::new(problem.network, &board);
+        let vcf = Vcf::new(Meter::new(problem.allowance), for_fours);
+        let mut prover = Prover { attacker: board.to_move(), board, evaluator, vcf, table: &table, breadth };
+        let status = prover.visit(f32::INFINITY, None, Effort::Thorough);
+        // A failure counts only if no thread had begun to give up.
+        if problem.allowance.halt() || matches!(status, Status::Won(_)) {
+            verdict.get_or_init(|| status);
+        }
+    };
+    match problem.pool {
+        Some(pool) => pool.in_place_scope(|scope| {
+            (0..helpers).for_each(|_| scope.spawn(|_| work()));
+            work();
+        }),
+        None => work(),
+    }
+    verdict.into_inner()
+}
+
+/// One thread of the search.
+struct Prover<'a, S> {
+    board: Box<Board<S>>,
+    evaluator: Evaluator,
+    vcf: Vcf<'a>,
+    table: &'a Table,
+    attacker: Color,
+    breadth: Breadth,
+}
+
+impl<S: Simd> Prover<'_, S> {
+    /// Searches until the position is settled or its number reaches `limit`. The `hint` won in a position
+    /// much like this one. `effort` goes into the first search for fours: the threat's, or the attacker's own.
+    fn visit(&mut self, limit: f32, hint: Option<&Attack>, effort: Effort) -> Status {
+        let (key, allowance) = (self.board.key(), self.vcf.meter.allowance);
+        let mut searched = None;
+        // A visit that rounding ended before it had done anything would be repeated for ever.
+        let mut leave_at = limit * 1.001;
+        loop {
+            if allowance.is_halted() {
+                leave_at = 0.0;
+            }
+            match self.table.advance(key, searched.take(), leave_at, hint) {
+                Some(Turn::Leave(status)) => return status,
+                Some(Turn::Descend { cell, limit, hint, effort }) => {
+                    let before = self.vcf.meter.nodes;
+                    self.vcf.meter.count();
+                    self.board.make(cell);
+                    let status = self.visit(limit, hint.as_ref(), effort);
+                    self.board.undo();
+                    searched = Some(Searched { cell, status, work: self.vcf.meter.nodes - before });
+                }
+                None => match self.expand(hint, effort) {
+                    Ok(node) => {
+                        if !self.table.insert(key, node) {
+                            allowance.halt();
+                        }
+                    }
+                    Err(settled) => return settled,
+                },
+            }
+            leave_at = limit;
+        }
+    }
+}
