@@ -48,6 +48,12 @@ mod record;
 mod protocol;
 
 #[cfg(feature = "cli")]
+mod page;
+
+#[cfg(feature = "cli")]
+mod review;
+
+#[cfg(feature = "cli")]
 mod arena;
 
 #[cfg(feature = "cli")]

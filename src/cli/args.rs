@@ -94,7 +94,12 @@ impl SearchArgs {
     }
 
     pub fn limits(&self) -> Limits {
-        let time_ms = self.time_ms.or((!self.counts_work()).then_some(1000));
+        self.limits_or(1000)
+    }
+
+    /// The limits, with this time if none is given.
+    pub fn limits_or(&self, default_ms: u32) -> Limits {
+        let time_ms = self.time_ms.or((!self.counts_work()).then_some(default_ms));
         let time = time_ms.map(|ms| Duration::from_millis(ms.into()));
         Limits { time, depth: self.depth, nodes: self.nodes, ..Limits::default() }
     }

@@ -1,14 +1,13 @@
 //! `tengen convert`: writes games in another format.
 
-use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use tempfile::NamedTempFile;
 
+use super::draft::{Draft, cannot_write};
 use super::source::SourceArgs;
 use crate::record::{Format, Record, Writer};
 
@@ -82,7 +81,7 @@ impl Convert {
                 "{} is left as it was, since some games are bad",
                 path.display()
             );
-            self.publish(writer, path)?;
+            publish(writer, path)?;
         }
         Ok(bad)
     }
@@ -97,30 +96,17 @@ impl Convert {
             let path = path.with_file_name(name);
             let mut writer = self.draft(&path, format)?;
             write_game(&mut writer, record).map_err(|error| name_output(error, &path))?;
-            self.publish(writer, &path)
+            publish(writer, &path)
         })
     }
 
-    /// Games go to a temporary file beside `path`, so that a failure leaves no half-written one.
-    fn draft(&self, path: &Path, format: Format) -> Result<Writer<BufWriter<NamedTempFile>>> {
-        ensure!(!path.exists() || path.is_file(), "{} is not a plain file", path.display());
-        ensure!(!path.exists() || self.force, "{} exists: --force replaces it", path.display());
-        let folder = path.parent().unwrap_or(path);
-        // Made by `create_new`, the file has the usual permissions and not a temporary file's.
-        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
-        Ok(Writer::new(BufWriter::new(file.map_err(|error| name_output(error.into(), path))?), format))
+    fn draft(&self, path: &Path, format: Format) -> Result<Writer<Draft>> {
+        Ok(Writer::new(Draft::new(path, self.force)?, format))
     }
+}
 
-    fn publish(&self, writer: Writer<BufWriter<NamedTempFile>>, path: &Path) -> Result<()> {
-        let published = || -> io::Result<File> {
-            let file = writer.finish()?.into_inner()?;
-            if path.exists() {
-                file.as_file().sync_all()?;
-            }
-            Ok(if self.force { file.persist(path) } else { file.persist_noclobber(path) }?)
-        };
-        published().map(drop).map_err(|error| name_output(error.into(), path))
-    }
+fn publish(writer: Writer<Draft>, path: &Path) -> Result<()> {
+    writer.finish().with_context(|| cannot_write(path))?.publish()
 }
 
 /// A game that the format cannot hold is a bad game, not a failure of the output.
@@ -132,5 +118,5 @@ fn write_game(writer: &mut Writer<impl Write>, record: &Record) -> Result<()> {
 }
 
 fn name_output(error: anyhow::Error, path: &Path) -> anyhow::Error {
-    if error.is::<io::Error>() { error.context(format!("cannot write {}", path.display())) } else { error }
+    if error.is::<io::Error>() { error.context(cannot_write(path)) } else { error }
 }

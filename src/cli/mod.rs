@@ -6,10 +6,12 @@ mod best;
 mod board;
 mod brain;
 mod convert;
+mod draft;
 mod explain;
 mod flip;
 mod input;
 mod openings;
+mod review;
 mod show;
 mod solve;
 mod source;
@@ -39,6 +41,8 @@ enum Command {
     Show(show::Show),
     /// Show the shapes, threats and policy that the engine sees in a position
     Explain(explain::Explain),
+    /// Judge every move of a game: win rates, mistakes and forced wins
+    Review(review::Review),
     /// Write games as SGF, Piskvork's .psq or move lists
     Convert(convert::Convert),
     /// Play a match or a tournament between Gomocup engines
@@ -63,6 +67,7 @@ impl Command {
             Self::Solve(command) => command.run(),
             Self::Show(command) => command.run(),
             Self::Explain(command) => command.run(),
+            Self::Review(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Match(command) => command.run(),
             Self::Openings(command) => command.run(),

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::Summary;
 use super::table::Table;
 use crate::arena::{Game, Results};
+use crate::page::write_page;
 
 #[derive(Serialize)]
 struct Page<'a> {
@@ -17,8 +18,7 @@ struct Page<'a> {
     games: Vec<&'a Game>,
 }
 
-/// The results go in as data, and the script shows them only as text nodes, so no name becomes markup.
-pub fn write_html(results: &Results, mut output: impl Write) -> io::Result<()> {
+pub fn write_html(results: &Results, output: impl Write) -> io::Result<()> {
     let (summary, size) = (Summary::new(results), results.setup().size);
     let page = Page {
         headline: summary.headline(),
@@ -27,9 +27,5 @@ pub fn write_html(results: &Results, mut output: impl Write) -> io::Result<()> {
         tables: summary.tables(),
         games: results.games().collect(),
     };
-    // `<` can only stand inside a JSON string, where it could end the element.
-    let data = serde_json::to_string(&page)?.replace('<', r"\u003c");
-    output.write_all(include_bytes!("page.html"))?;
-    writeln!(output, r#"<script id="data" type="application/json">{data}</script>"#)?;
-    writeln!(output, "<script type=\"module\">\n{}</script>", include_str!("page.js"))
+    write_page(output, include_str!("page.html"), include_str!("page.js"), &page)
 }

@@ -6,12 +6,13 @@ mod progress;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::arena::{Journal, Results, Runner, Shard, Summary, read_results, write_html, write_sgf};
+use crate::cli::draft::cannot_write;
 use engine_spec::EngineSpec;
 use plan::Plan;
 use progress::Progress;
@@ -121,8 +122,4 @@ impl Match {
         let text = if self.json { serde_json::to_string(&summary)? + "\n" } else { summary.to_string() };
         Ok(io::stdout().write_all(text.as_bytes())?)
     }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }

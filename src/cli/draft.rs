@@ -1,0 +1,53 @@
+//! Writes a file whole or not at all, and never over another unless the user says so.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
+
+/// A temporary file beside the one to be written, so that a failure leaves no half-written one.
+pub struct Draft {
+    file: BufWriter<NamedTempFile>,
+    path: PathBuf,
+    force: bool,
+}
+
+impl Draft {
+    pub fn new(path: &Path, force: bool) -> Result<Self> {
+        ensure!(!path.exists() || path.is_file(), "{} is not a plain file", path.display());
+        ensure!(!path.exists() || force, "{} exists: --force replaces it", path.display());
+        let folder = path.parent().unwrap_or(path);
+        // Made by `create_new`, the file has the usual permissions and not a temporary file's.
+        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
+        Ok(Self { file: BufWriter::new(file.with_context(|| cannot_write(path))?), path: path.into(), force })
+    }
+
+    /// Gives the file its name.
+    pub fn publish(self) -> Result<()> {
+        let Self { file, path, force } = self;
+        let published = || -> io::Result<File> {
+            let file = file.into_inner()?;
+            if path.exists() {
+                file.as_file().sync_all()?;
+            }
+            Ok(if force { file.persist(&path) } else { file.persist_noclobber(&path) }?)
+        };
+        published().map(drop).with_context(|| cannot_write(&path))
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}

@@ -1,0 +1,246 @@
+//! Judges a game from its last move back to its first.
+//!
+//! Going backwards, the worth of the move that was played is already known: it is that of the next position.
+//! So each search looks only at the other moves, and the better of the two is the worth of this position.
+//! A loss that shows only later in the game is thereby charged to the last move that could have avoided it.
+
+use super::{Grade, Judgement, Review, Win};
+use crate::engine::{Engine, Limits, Line};
+use crate::error::Error;
+use crate::game::{Outcome, Position};
+use crate::grid::{Color, Point};
+use crate::record::Record;
+use crate::solve::{Verdict, WinKind};
+
+/// The solver gets one part in this many of a search's time and nodes.
+const SOLVER_PARTS: u32 = 4;
+/// The solver's nodes when only the depth is limited.
+const SOLVER_NODES: u64 = 100_000;
+/// How many better moves may be refuted before the position counts as hopeless.
+const ATTEMPTS: usize = 3;
+/// A side with less than this, and a proven win against it both before and after its move, had no way out.
+const HOPELESS: f64 = 0.1;
+/// With fewer stones the engine picks by chance among its best few lines, so the review asks for them all.
+const CHANCE_STONES: usize = 3;
+const CHANCE_LINES: usize = 8;
+
+/// An engine, and the limits of its search of each position.
+pub struct Reviewer {
+    pub engine: Engine,
+    pub limits: Limits,
+}
+
+/// How a position, or one move in it, stands for the side to move.
+#[derive(Clone, Default)]
+struct Standing {
+    rate: f64,
+    pv: Vec<Point>,
+    /// Set if it wins by force. The line is empty once the game is over.
+    win: Option<Win>,
+    is_lost: bool,
+}
+
+impl Standing {
+    fn won(win: Win) -> Self {
+        Self { rate: 1.0, pv: win.line.clone(), win: Some(win), is_lost: false }
+    }
+
+    fn lost() -> Self {
+        Self { is_lost: true, ..Self::default() }
+    }
+
+    fn searched(Line { score, pv }: Line) -> Self {
+        match score.mate() {
+            Some(1..) => Self::won(Win { proven: false, line: pv }),
+            mate => Self { rate: score.win_rate(), pv, win: None, is_lost: mate.is_some() },
+        }
+    }
+
+    /// The standing of the opponent's move that led here.
+    fn before(&self, played: Option<Point>) -> Self {
+        let pv: Vec<_> = played.map(|point| [&[point], &self.pv[..]].concat()).unwrap_or_default();
+        let win = self.is_lost.then(|| Win { proven: false, line: pv.clone() });
+        Self { rate: 1.0 - self.rate, pv, win, is_lost: self.win.is_some() }
+    }
+}
+
+/// A position of the game.
+struct Stage {
+    position: Position,
+    played: Option<Point>,
+    proof: Option<Win>,
+}
+
+impl Reviewer {
+    /// `progress` hears what part of the work is done, from 0 to 1.
+    pub fn review(&mut self, record: &Record, mut progress: impl FnMut(f64)) -> Result<Review, Error> {
+        let mut stages = stages(record)?;
+        let (count, parts) = (stages.len(), f64::from(SOLVER_PARTS));
+        let mut done = 0.0;
+        let mut advance = |weight: f64| {
+            done += weight;
+            progress(done / (count as f64 * (parts + 1.0)));
+        };
+        self.engine.clear();
+        for stage in &mut stages {
+            stage.proof = self.prove(&stage.position)?;
+            advance(1.0);
+        }
+        let mut next = self.last_standing(&stages)?;
+        let mut moves = Vec::new();
+        for ply in (0..count - 1).rev() {
+            advance(parts);
+            let played = next.before(stages[ply].played);
+            let best = self.standing(&stages, ply, &played)?;
+            moves.push(judge(&stages[ply], ply, &played, &best, next.win));
+            next = best;
+        }
+        moves.reverse();
+        Ok(Review { record: record.clone(), moves })
+    }
+
+    fn last_standing(&mut self, stages: &[Stage]) -> Result<Standing, Error> {
+        let ply = stages.len() - 1;
+        let Stage { position, proof, .. } = &stages[ply];
+        Ok(match (position.outcome(), proof) {
+            (Some(Outcome::Draw), _) => Standing { rate: 0.5, ..Standing::default() },
+            (Some(Outcome::Win(winner)), _) if winner == position.to_move() => {
+                Standing::won(Win { proven: true, line: Vec::new() })
+            }
+            (None, Some(proof)) => Standing::won(proof.clone()),
+            (None, None) if !follows_proof(stages, ply) => {
+                self.search(position, &[])?.unwrap_or_else(Standing::lost)
+            }
+            _ => Standing::lost(),
+        })
+    }
+
+    /// The standing of the best move at this ply, given that of the move that was played.
+    fn standing(&mut self, stages: &[Stage], ply: usize, played: &Standing) -> Result<Standing, Error> {
+        let stage = &stages[ply];
+        if let Some(proof) = &stage.proof {
+            return Ok(Standing::won(proof.clone()));
+        }
+        let other = self.alternative(stage, played)?;
+        let is_hemmed_in = ply > 0 && stages[ply - 1].proof.is_some() && stages[ply + 1].proof.is_some();
+        let is_lost = follows_proof(stages, ply) || (is_hemmed_in && other.rate < HOPELESS);
+        let is_better = other.rate > played.rate || (played.pv.is_empty() && !other.pv.is_empty());
+        Ok(match if is_better { other.clone() } else { played.clone() } {
+            best if is_lost => Standing { pv: best.pv, ..Standing::lost() },
+            best => Standing { is_lost: best.is_lost && other.is_lost, ..best },
+        })
+    }
+
+    /// The best move but for the one played. It has to stand up to a closer look before it shows up that one.
+    fn alternative(&mut self, stage: &Stage, played: &Standing) -> Result<Standing, Error> {
+        let mut barred = Vec::from_iter(stage.played);
+        for _ in 0..ATTEMPTS {
+            let Some(other) = self.search(&stage.position, &barred)? else { return Ok(Standing::lost()) };
+            if other.is_lost || !(played.is_lost || Grade::of(other.rate - played.rate).is_some()) {
+                return Ok(other);
+            }
+            barred.push(other.pv[0]);
+            if let Some(confirmed) = self.confirm(&stage.position, other)? {
+                return Ok(confirmed);
+            }
+        }
+        Ok(Standing::default())
+    }
+
+    /// Searches the position after a move, as that after the played one was, and keeps the lower of the two
+    /// estimates. `None` if the move turns out to lose by force.
+    fn confirm(&mut self, position: &Position, first: Standing) -> Result<Option<Standing>, Error> {
+        let mut after = position.clone();
+        after.play(first.pv[0])?;
+        if first.win.is_some() || after.outcome().is_some() {
+            return Ok(Some(first));
+        }
+        if self.prove(&after)?.is_some() {
+            return Ok(None);
+        }
+        let second = self.search(&after, &[])?.map(|reply| reply.before(Some(first.pv[0])));
+        let lower = second.filter(|second| second.rate < first.rate).unwrap_or(first);
+        Ok((!lower.is_lost).then_some(lower))
+    }
+
+    /// `None` if every legal move is barred.
+    fn search(&mut self, position: &Position, barred: &[Point]) -> Result<Option<Standing>, Error> {
+        let lines = if position.moves().len() < CHANCE_STONES { CHANCE_LINES } else { 1 };
+        let limits = Limits { wants_score: true, lines, barred: barred.to_vec(), ..self.limits.clone() };
+        let lines = self.engine.best_move(position, &limits)?.lines.into_iter();
+        let best =
+            lines.filter(|line| !barred.contains(&line.pv[0])).max_by_key(|line| (line.score, line.pv[0]));
+        Ok(best.map(Standing::searched))
+    }
+
+    /// A win by fours is tried first, as the plainer one to show.
+    fn prove(&mut self, position: &Position) -> Result<Option<Win>, Error> {
+        if position.outcome().is_some() {
+            return Ok(None);
+        }
+        let time = self.limits.time.map(|time| time / SOLVER_PARTS);
+        let nodes = self.limits.nodes.map(|nodes| nodes.div_ceil(SOLVER_PARTS.into()));
+        let limits =
+            Limits { time, nodes: nodes.or(time.is_none().then_some(SOLVER_NODES)), ..Limits::default() };
+        for kind in [WinKind::Vcf, WinKind::Vct] {
+            if let Verdict::Win(proof) = self.engine.solve(position, kind, &limits)?.verdict {
+                return Ok(proof.check().is_ok().then(|| Win { proven: true, line: proof.line() }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The position before each move, and the last one. A foul that the players overlooked does not end the game.
+fn stages(record: &Record) -> Result<Vec<Stage>, Error> {
+    let (rule, size) = (record.rule, record.size);
+    let mut position = Position::from_stones(rule, size, record.set_up.clone(), record.first)?;
+    let mut stages = Vec::new();
+    for turn in &record.moves {
+        if position.outcome().is_some() {
+            let stones = position.moves().iter().map(|&point| (point, position.stone(point)));
+            position = Position::set_up(rule, size, stones, position.to_move())?;
+        }
+        if position.outcome().is_some() {
+            break;
+        }
+        stages.push(Stage { position: position.clone(), played: turn.point, proof: None });
+        position.play_on(turn.point)?;
+    }
+    if stages.is_empty() {
+        return Err(Error::Invalid("there are no moves to review".into()));
+    }
+    stages.push(Stage { position, played: None, proof: None });
+    Ok(stages)
+}
+
+/// Whether the move before this ply was the first of a proven win.
+fn follows_proof(stages: &[Stage], ply: usize) -> bool {
+    let is_followed =
+        |stage: &Stage| stage.proof.as_ref().is_some_and(|win| win.line.first() == stage.played.as_ref());
+    stages[..ply].last().is_some_and(is_followed)
+}
+
+/// `reply` is the opponent's forced win after the move, if there is one.
+fn judge(stage: &Stage, ply: usize, played: &Standing, best: &Standing, reply: Option<Win>) -> Judgement {
+    let color = stage.position.to_move();
+    let win_rate = played.rate.min(best.rate);
+    let loss = best.rate - win_rate;
+    let missed_win = best.win.is_some() && played.win.is_none();
+    let is_decisive = missed_win || (played.is_lost && !best.is_lost);
+    Judgement {
+        number: ply + 1,
+        color,
+        point: stage.played,
+        win_rate,
+        best: best.pv.first().copied(),
+        best_win_rate: best.rate,
+        pv: best.pv.clone(),
+        loss,
+        mistake: Grade::of(loss).map(|grade| if is_decisive { Grade::Blunder } else { grade }),
+        win: best.win.clone(),
+        missed_win,
+        allowed_win: reply.filter(|win| !best.is_lost && !win.line.is_empty()),
+        foul: stage.played.filter(|_| color == Color::Black).and_then(|point| stage.position.foul(point)),
+    }
+}
