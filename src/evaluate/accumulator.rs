@@ -104,6 +104,10 @@ impl Accumulator {
                 } else {
                     blank
                 };
+                self.versions[usize::from(self.current[point.index()])]
+                    .cell
+                    .iter()
+                    .for_each(|old| s.prefetch(old));
                 changed.push((point, rows));
             }
             for &(point, ref rows) in &changed {

@@ -20,6 +20,7 @@ pub struct Moves {
     unrated: Bitboard,
     /// A rating in the high bits and a point in the low ones, so that all keys differ.
     keys: ArrayVec<i32, { Size::MAX_CELLS }>,
+    given: usize,
     last_key: i32,
     best_rating: i32,
 }
@@ -31,7 +32,14 @@ impl Moves {
     #[inline(always)]
     pub fn new(cells: Bitboard, hint: Option<Point>) -> Self {
         let first = hint.filter(|&point| cells.contains(point));
-        Self { first, unrated: cells, keys: ArrayVec::new(), last_key: i32::MAX, best_rating: i32::MIN }
+        Self {
+            first,
+            unrated: cells,
+            keys: ArrayVec::new(),
+            given: 0,
+            last_key: i32::MAX,
+            best_rating: i32::MIN,
+        }
     }
 
     /// Few moves are ever tried, so finding each by a vectorised scan beats sorting them.
@@ -41,16 +49,22 @@ impl Moves {
             self.unrated.remove(point);
             return Some(Move { point, gap: 0 });
         }
-        if self.last_key == i32::MAX {
+        if self.keys.is_empty() && !self.unrated.is_empty() {
             self.rate(worker);
         }
-        let last = self.last_key;
-        self.last_key =
-            self.keys.iter().fold(i32::MIN, |best, &key| best.max(if key < last { key } else { i32::MIN }));
+        if self.given == self.keys.len() {
+            return None;
+        }
+        // The distance down to a key that was already given wraps round, so a plain minimum skips it.
+        let below = self.last_key.wrapping_sub(1);
+        let distance =
+            self.keys.iter().fold(u32::MAX, |least, &key| least.min(below.wrapping_sub(key) as u32));
+        self.last_key = below.wrapping_sub(distance as i32);
+        self.given += 1;
         let rating = self.last_key >> POINT_BITS;
         self.best_rating = self.best_rating.max(rating);
         let point = Point::from_index(self.last_key as usize);
-        (self.last_key != i32::MIN).then_some(Move { point, gap: self.best_rating - rating })
+        Some(Move { point, gap: self.best_rating - rating })
     }
 
     #[inline(never)]
