@@ -9,7 +9,6 @@ mod parameters;
 mod player;
 mod samples;
 mod selfplay;
-mod tables;
 #[cfg(test)]
 mod tests;
 mod tune;
@@ -20,5 +19,4 @@ pub use gate::Gate;
 pub use player::{Effort, Player};
 pub use samples::Samples;
 pub use selfplay::SelfPlay;
-pub use tables::tables;
 pub use tune::Tune;

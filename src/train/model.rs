@@ -16,13 +16,18 @@ const LOCAL: usize = REGION.columns;
 const POOLED: usize = TRUNK.rows - 1;
 const HIDDEN: usize = MOVE.columns;
 
+/// Aligned, so that it takes two cache lines and not three.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Row([f32; VIEW]);
+
 /// Numbers in the shape of a network: its weights, or the gradient of a loss.
 #[derive(Clone)]
 pub struct Model {
     /// As in a weight file.
     pub flat: Vec<f32>,
     /// As in the codebook: a line's pattern and shapes together.
-    pub rows: Vec<[f32; VIEW]>,
+    rows: Vec<Row>,
     rule: Rule,
 }
 
@@ -113,7 +118,7 @@ fn apply<const IN: usize, const OUT: usize>(layer: &[f32], inputs: &[f32; IN]) -
 
 impl Model {
     pub fn zeros(rule: Rule) -> Self {
-        let rows = vec![[0.0; VIEW]; 2 * Codebook::of(rule).lines().len()];
+        let rows = vec![Row::default(); 2 * Codebook::of(rule).lines().len()];
         Self { flat: vec![0.0; length(side_count(rule))], rows, rule }
     }
 
@@ -133,8 +138,8 @@ impl Model {
     #[inline(always)]
     pub fn unfold(&mut self) {
         for (row, [pattern, shapes]) in Self::sources(self.rule) {
-            self.rows[row].copy_from_slice(&self.flat[pattern..][..VIEW]);
-            add_scaled(&mut self.rows[row], 1.0, &self.flat[shapes..][..VIEW]);
+            self.rows[row].0.copy_from_slice(&self.flat[pattern..][..VIEW]);
+            add_scaled(&mut self.rows[row].0, 1.0, &self.flat[shapes..][..VIEW]);
         }
     }
 
@@ -142,7 +147,7 @@ impl Model {
     #[inline(always)]
     pub fn fold(&mut self) {
         for (row, starts) in Self::sources(self.rule) {
-            let gradient = std::mem::take(&mut self.rows[row]);
+            let gradient = std::mem::take(&mut self.rows[row].0);
             starts.into_iter().for_each(|start| add_scaled(&mut self.flat[start..][..VIEW], 1.0, &gradient));
         }
     }
@@ -156,7 +161,7 @@ impl Model {
             let mut sums = [0.0; CELL];
             for (sum, rows) in sums.as_chunks_mut::<VIEW>().0.iter_mut().zip(&cell.rows) {
                 for &row in rows {
-                    add_scaled(sum, 1.0, &self.rows[row as usize]);
+                    add_scaled(sum, 1.0, &self.rows[row as usize].0);
                 }
             }
             let mut clipped = relu(sums);
@@ -245,15 +250,13 @@ impl Model {
                 }
             }
             for (sum, &output) in sums.iter_mut().zip(outputs) {
-                // A mask, since a choice compiles to a masked store, which is slow on AMD processors.
-                *sum = f32::from_bits(
-                    sum.to_bits() & u32::from((output > 0.0) & (output < CLIP)).wrapping_neg(),
-                );
+                // A product, since a choice compiles to a masked store, which is slow on AMD processors.
+                *sum *= if (output > 0.0) & (output < CLIP) { 1.0 } else { 0.0 };
             }
             for (sum, rows) in sums.as_chunks::<VIEW>().0.iter().zip(&cell.rows) {
                 // The blank rows are fixed, and so common that adding to them would stall on itself.
                 for &row in rows.iter().filter(|&&row| row / 2 != u32::from(Codebook::BLANK)) {
-                    add_scaled(&mut gradient.rows[row as usize], 1.0, sum);
+                    add_scaled(&mut gradient.rows[row as usize].0, 1.0, sum);
                 }
             }
         }

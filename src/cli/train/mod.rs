@@ -5,7 +5,7 @@ mod steps;
 
 use std::fs::File;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -39,11 +39,6 @@ enum Step {
     Gate(steps::GateArgs),
     /// Tune the search's margins and reductions by SPSA
     Tune(steps::TuneArgs),
-    /// Write the tables of shapes and ranks that the scripts in teacher/ read
-    Tables {
-        /// The file to write
-        out: PathBuf,
-    },
 }
 
 impl Train {
@@ -56,7 +51,6 @@ impl Train {
             Some(Step::Fit(step)) => step.run(),
             Some(Step::Gate(step)) => step.run(),
             Some(Step::Tune(step)) => step.run(),
-            Some(Step::Tables { out }) => save(&out, &crate::train::tables()),
         })?;
         Ok(ExitCode::SUCCESS)
     }
