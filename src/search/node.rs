@@ -57,7 +57,9 @@ impl<S: Simd> Worker<'_, S> {
         self.board.simd().enter(
             #[inline(always)]
             || {
-                if let Some(score) = self.settled() {
+                if self.aborted {
+                    0
+                } else if let Some(score) = self.settled() {
                     score
                 } else if self.faces_four() {
                     self.block(alpha, beta, |worker, alpha, beta| {

@@ -148,3 +148,34 @@ fn equal_players_split_each_pair_and_a_blind_one_loses() {
     assert_eq!(gate.run([&player, &player], 4, |_| {}).0, [0, 0, 4, 0, 0]);
     assert!(gate.run([&player, &blind], 6, |_| {}).score() > 0.8);
 }
+
+fn fixture(name: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+#[test]
+fn games_of_version_1_still_open() {
+    let (rule, games) = read_games(&fixture("renju-v1.games")).unwrap();
+    let outline = |game: &Game| {
+        let last = game.turns.last().unwrap();
+        format!("{} {} {} {} {}", game.size, game.opening, game.turns.len(), last.played, last.score)
+    };
+    assert_eq!(rule, Rule::Renju);
+    assert_eq!(
+        games.iter().map(outline).collect::<Vec<_>>(),
+        ["9x12 9 62 a11 4", "15x15 5 23 k9 8191", "9x12 3 62 h11 -1"]
+    );
+}
+
+#[test]
+fn weights_of_version_1_still_mean_the_same() {
+    let weights = Weights::from_bytes(&fs::read(fixture("freestyle-v1.weights")).unwrap()).unwrap();
+    let board =
+        Board::new(Portable, &Position::from_moves(Rule::Freestyle, Size::default(), "c3e4d6f5d5").unwrap());
+    let mut evaluator = Evaluator::new(Some(&Arc::new(Network::new(&weights, Rule::Freestyle))), &board);
+    let mut rated = Vec::new();
+    evaluator
+        .policy(&board, board.candidates().iter(), |point, policy| rated.push((-policy, point.to_string())));
+    rated.sort();
+    assert_eq!((evaluator.value(&board), rated[0].1.as_str(), rated[1].1.as_str()), (54, "g6", "d4"));
+}

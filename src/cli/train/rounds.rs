@@ -6,8 +6,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
+use serde::{Deserialize, Serialize};
 
 use super::{GameArgs, load, save, steps};
 use crate::arena::{Pairs, Shard};
@@ -93,18 +94,46 @@ impl Rounds {
             let players = [&Player::new(Some(&challenger), rule), &Player::new(best, rule)];
             let terms = Gate { rule, sizes, effort: Effort::Nodes(2 * nodes), seed: !seed };
             let results = steps::gate(&terms, players, self.pairs);
-            save(&gate, &serde_json::to_vec(&Verdict { version: 1, pairs: results.0 })?)?;
+            save(&gate, &Verdict::write(&results)?)?;
         }
-        let verdict: Verdict = serde_json::from_slice(&fs::read(&gate)?).with_context(|| {
-            format!("{} is damaged; delete it, and the gate is played again", gate.display())
-        })?;
-        Ok((challenger, Pairs(verdict.pairs)))
+        let unusable = || format!("cannot use {}; delete it, and the gate is played again", gate.display());
+        Ok((challenger, Verdict::read(&fs::read(&gate)?).with_context(unusable)?))
     }
 }
 
-/// How many pairs gave the challenger 0, 1, 2, 3 and 4 half points.
-#[derive(serde::Serialize, serde::Deserialize)]
+/// The result of a gate, as it is stored.
+#[derive(Serialize, Deserialize)]
 struct Verdict {
     version: u32,
-    pairs: [u64; 5],
+    /// How many pairs gave the challenger 0, 1, 2, 3 and 4 half points.
+    pairs: [u32; 5],
+}
+
+impl Verdict {
+    const VERSION: u32 = 1;
+
+    fn write(results: &Pairs) -> Result<Vec<u8>> {
+        Ok(serde_json::to_vec(&Self { version: Self::VERSION, pairs: results.0.map(|count| count as u32) })?)
+    }
+
+    fn read(file: &[u8]) -> Result<Pairs> {
+        let Self { version, pairs } = serde_json::from_slice(file)?;
+        ensure!(
+            version == Self::VERSION,
+            "its version is {version}, and this program reads {}",
+            Self::VERSION
+        );
+        Ok(Pairs(pairs.map(u64::from)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gate_of_version_1_still_opens() {
+        assert_eq!(Verdict::read(br#"{"version":1,"pairs":[1,2,3,4,5]}"#).unwrap().0, [1, 2, 3, 4, 5]);
+        assert!(Verdict::read(br#"{"version":2,"pairs":[1,2,3,4,5]}"#).is_err());
+    }
 }
