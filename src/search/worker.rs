@@ -96,7 +96,9 @@ impl<'a, S: Simd> Worker<'a, S> {
     #[cold]
     fn check_limits(&mut self) {
         let total = self.total_nodes();
-        self.next_check = self.nodes + self.budget.nodes.saturating_sub(total).clamp(1, CHECK_EVERY);
+        // Early nodes can be slow, while the system hands out the table's pages.
+        let interval = (self.nodes / 64).clamp(2, CHECK_EVERY);
+        self.next_check = self.nodes + self.budget.nodes.saturating_sub(total).clamp(1, interval);
         // The first iteration always ends, so that there is a searched move to play.
         self.aborted |= self.iteration > 1
             && (self.shared.done.load(Relaxed) || self.stop.load(Relaxed) || self.budget.is_overdrawn(total));
