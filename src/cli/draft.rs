@@ -48,6 +48,13 @@ impl Write for Draft {
     }
 }
 
+/// Replaces a file in one step, so that a kill leaves the old one or the new one.
+pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut draft = Draft::new(path, true)?;
+    draft.write_all(bytes).with_context(|| cannot_write(path))?;
+    draft.publish()
+}
+
 pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }

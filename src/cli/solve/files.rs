@@ -5,12 +5,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use encoding_rs::UTF_8;
 use serde_json::json;
 
 use super::tree;
 use crate::cli::board::spaced;
+use crate::cli::draft::save;
 use crate::cli::input::print_line;
 use crate::cli::source::{name, open, read_file};
 use crate::record::{Format, Writer};
@@ -52,7 +53,7 @@ pub fn write(path: &Path, proof: &Proof) -> Result<()> {
     } else {
         proof.to_json().into_bytes()
     };
-    fs::write(path, bytes).map_err(|error| anyhow!("cannot write {}: {error}", name(path)))
+    save(path, &bytes)
 }
 
 /// Reports on each file. The status is a failure if any proof does not hold.

@@ -3,8 +3,6 @@
 mod rounds;
 mod steps;
 
-use std::fs::File;
-use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -12,6 +10,7 @@ use anyhow::{Context, Result};
 use clap::{Args, Subcommand, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::draft::save;
 use super::source::read_file;
 use crate::evaluate::Weights;
 use crate::game::Rule;
@@ -77,19 +76,6 @@ fn load(name: &Path, rule: Rule) -> Result<Option<Weights>> {
         Some("embedded") => Ok(Some(Weights::embedded(rule))),
         _ => Ok(Some(Weights::from_bytes(&read_file(name)?).with_context(|| name.display().to_string())?)),
     }
-}
-
-/// Replaces a file in one step, so that a kill leaves the old one or the new one.
-fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        // Made as any new file is, so that it gets the usual permissions.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.as_file().sync_data()?;
-        anyhow::Ok(file.persist(path)?)
-    };
-    write().map(drop).with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn bar(unit: &'static str, length: u64) -> ProgressBar {

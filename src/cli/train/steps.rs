@@ -9,6 +9,7 @@ use clap::{Args, value_parser};
 
 use super::{GameArgs, bar, load, save};
 use crate::arena::{Pairs, Shard};
+use crate::cli::draft::Draft;
 use crate::evaluate::Weights;
 use crate::game::Rule;
 use crate::search::Params;
@@ -82,12 +83,8 @@ pub struct FitArgs {
 impl FitArgs {
     pub fn run(self) -> Result<()> {
         ensure!(self.rate > 0.0 && self.rate <= 1.0, "--rate must be above 0 and at most 1");
-        let folder = self.out.parent().filter(|folder| !folder.as_os_str().is_empty());
-        ensure!(
-            folder.is_none_or(Path::is_dir),
-            "cannot write {}: there is no such folder",
-            self.out.display()
-        );
+        // A long fit must not end at a file that cannot be written.
+        Draft::new(&self.out, true)?;
         let samples = read_samples(&self.games)?;
         let start = load(&self.from, samples.rule)?;
         let weights = fit(
