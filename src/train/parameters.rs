@@ -14,10 +14,10 @@ use crate::game::Rule;
 use crate::grid::Color;
 use crate::scan::{Arm, Window};
 
-const PARTS: usize = 4;
+const PARTS: usize = 3;
 /// Weight decay: strong for what one pattern owns, which overfits first.
-const OWN_DECAY: f32 = 0.6;
-const SHARED_DECAY: f32 = 0.1;
+const OWN_DECAY: f32 = 4.0;
+const SHARED_DECAY: f32 = 0.4;
 const LAYER_DECAY: f32 = 0.01;
 
 pub struct Parameters {
@@ -45,7 +45,6 @@ fn share_out() -> (Vec<[usize; PARTS]>, usize) {
                 (0, diagonal, cut(&up_to(Color::White))), // the viewer's stones, up to a blocker
                 (1, diagonal, cut(&up_to(Color::Black))), // the opponent's
                 (2, diagonal, cut(&|arm| arm.len().min(3))), // the nearest cells
-                (3, 0, pair_index(a, b)),                 // the whole pattern, whichever way it runs
             ];
             parts[2 * pair_index(a, b) + diagonal] = keys.map(|key| {
                 let next = starts.len() * VIEW;
