@@ -31,6 +31,12 @@ fn every_instruction_set_gives_one_bench_signature() {
 }
 
 #[test]
+fn tuning_logs_its_progress_and_ends_with_every_number() {
+    let tuned = tengen("train tune --size 6 --nodes 20 --pairs 100");
+    assert!(tuned.errors.starts_with("100 pairs: aspiration=") && tuned.output.contains(" leaf_fours="));
+}
+
+#[test]
 fn training_goes_from_nothing_to_weights_that_play_and_resumes() {
     let folder = tempfile::tempdir().unwrap();
     let inside = |words: &str| run(command(words).current_dir(folder.path()), b"");

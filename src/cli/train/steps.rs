@@ -234,8 +234,9 @@ impl TuneArgs {
             |params| {
                 bar.inc(1);
                 // A long run that is killed still leaves its latest numbers in the log.
-                if bar.position() % 500 == 0 {
-                    bar.suspend(|| eprintln!("{} pairs: {}", bar.position(), describe(params)));
+                let pairs = bar.position();
+                if pairs.is_multiple_of(100) {
+                    bar.suspend(|| eprintln!("{pairs} pairs: {}", describe(params)));
                 }
             },
         );
