@@ -28,10 +28,13 @@ impl Weights {
         Self { rule, values: values.collect() }
     }
 
-    /// The shipped weights for a rule.
-    pub fn embedded(_: Rule) -> Self {
-        Self::from_bytes(include_bytes!("../../weights/freestyle.weights"))
-            .expect("the tests read every embedded file")
+    /// The shipped weights for a rule. Freestyle's also serve standard and caro, whose shapes they read.
+    pub fn embedded(rule: Rule) -> Self {
+        let file: &[u8] = match rule {
+            Rule::Renju => include_bytes!("../../weights/renju.weights"),
+            _ => include_bytes!("../../weights/freestyle.weights"),
+        };
+        Self::from_bytes(file).expect("the tests read every embedded file")
     }
 
     /// The rule for which they were trained. They can play any.
