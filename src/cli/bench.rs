@@ -57,7 +57,6 @@ impl Bench {
     pub fn run(self) -> Result<ExitCode> {
         let mut engine = Engine::new();
         engine.isa = self.isa.unwrap_or_default();
-        engine.set_hash_size(Some(16 << 20));
         let (mut nodes, mut vcf_nodes, start) = (0, 0, Instant::now());
         for (rule, size, moves) in POSITIONS {
             let position = Position::from_moves(rule, size.parse()?, moves)?;

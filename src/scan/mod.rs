@@ -93,7 +93,7 @@ impl Scan {
         self.shift(point, -Window::digit(color));
     }
 
-    /// Adds `digit` to each window that sees `point`. The loops unroll into straight code.
+    /// Adds `digit` to each window that sees `point`.
     #[inline(always)]
     fn shift(&mut self, point: Point, digit: i32) {
         match (&self.walled, self.table.reach()) {
@@ -105,16 +105,26 @@ impl Scan {
 
     #[inline(always)]
     fn shift_within<const REACH: usize>(&mut self, point: Point, digit: i32) {
+        self.shift_ring(point, digit, 1, REACH);
+        self.shift_ring(point, digit, 2, REACH);
+        self.shift_ring(point, digit, 3, REACH);
+        self.shift_ring(point, digit, 4, REACH);
+        if REACH > 4 {
+            self.shift_ring(point, digit, 5, REACH);
+        }
+    }
+
+    /// The eight cells at one distance. With that a constant, so is every offset and weight.
+    #[inline(always)]
+    fn shift_ring(&mut self, point: Point, digit: i32, distance: isize, reach: usize) {
         let pairs = self.table.pairs();
-        for steps in 1..=REACH as isize {
-            for steps in [-steps, steps] {
-                let change = digit * Window::weight(-steps, REACH);
-                for direction in Direction::ALL {
-                    let at = slot(point, direction.stride() * steps);
-                    let window = self.windows[direction as usize][at].plus(change);
-                    self.windows[direction as usize][at] = window;
-                    self.shapes[direction as usize][at] = pairs[window.index()];
-                }
+        for direction in Direction::ALL {
+            for way in 0..2 {
+                let steps = distance * (2 * way - 1);
+                let at = slot(point, direction.stride() * steps);
+                let window = self.windows[direction as usize][at].plus(digit * Window::weight(-steps, reach));
+                self.windows[direction as usize][at] = window;
+                self.shapes[direction as usize][at] = pairs[window.index()];
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The board that searches play on: shapes, ranks, candidates and hash key, kept up on each move.
 
-use super::ranks::Ranks;
+use super::ranks::{Patch, Ranks};
 use super::{Rank, Stencil};
 use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Color, Point, Size};
@@ -43,8 +43,9 @@ pub struct Board<S> {
     empty: Bitboard,
     now: Frame,
     earlier: Vec<Frame>,
+    /// The ranks that the move at each ply replaced. There is one for each cell that was empty at the start.
+    patches: Vec<Patch>,
     to_move: Color,
-    room: usize,
     rule: Rule,
     size: Size,
     simd: S,
@@ -73,8 +74,8 @@ impl<S: Simd> Board<S> {
         }
         let recent = [0, 1].map(|age| position.moves().iter().rev().nth(age).copied());
         let now = Frame { near, key, best: ranks.best(simd), recent };
-        let (room, earlier) = (empty.len(), Vec::with_capacity(empty.len()));
-        Box::new(Self { scan, ranks, empty, now, earlier, to_move, room, rule, size, simd })
+        let (earlier, patches) = (Vec::with_capacity(empty.len()), vec![Patch::default(); empty.len()]);
+        Box::new(Self { scan, ranks, empty, now, earlier, patches, to_move, rule, size, simd })
     }
 
     /// Plays for the side to move.
@@ -91,7 +92,7 @@ impl<S: Simd> Board<S> {
                 self.now.key = key;
                 self.empty.remove(point);
                 self.to_move = !self.to_move;
-                self.ranks.update(self.simd, &self.scan, point);
+                self.ranks.update(self.simd, &self.scan, point, &mut self.patches[self.earlier.len() - 1]);
                 self.now.best = self.ranks.best(self.simd);
             },
         );
@@ -108,7 +109,7 @@ impl<S: Simd> Board<S> {
                 self.scan.lift(point, self.to_move);
                 self.now = before;
                 self.empty.insert(point);
-                self.ranks.update(self.simd, &self.scan, point);
+                self.ranks.restore(&self.scan, point, &self.patches[self.earlier.len()]);
             },
         );
     }
@@ -153,7 +154,7 @@ impl<S: Simd> Board<S> {
     /// Whether no cell is empty.
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        self.ply() == self.room
+        self.ply() == self.patches.len()
     }
 
     /// The hash of the game, the stones and the side to move.

@@ -1,5 +1,7 @@
 //! The rank of every cell for both colours, sorted sixteen cells at a time.
 
+use std::ops::Range;
+
 use super::Rank;
 use crate::game::Rule;
 use crate::grid::{Bitboard, Color, Point};
@@ -30,8 +32,21 @@ fn sixteen(plane: &Plane<u8>, first: usize) -> &[u8; 16] {
     &plane[first..first + 16].as_chunks().0[0]
 }
 
+/// Both colours' ranks around a stone: sixteen cells of each row, from five to its left and five above.
+pub type Patch = [[[u8; 16]; 2]; 11];
+
+#[inline(always)]
+fn patch_rows(scan: &Scan) -> Range<usize> {
+    if scan.reach() > 4 { 0..11 } else { 1..10 }
+}
+
+#[inline(always)]
+fn patch_start(point: Point, row: usize) -> usize {
+    slot(point, (row as isize - 5) * Point::STRIDE as isize - 5)
+}
+
 /// One byte a cell and colour, so that a row is one vector.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 #[repr(C, align(64))]
 pub struct Ranks {
     planes: [Plane<u8>; 2],
@@ -49,17 +64,28 @@ impl Ranks {
         ranks
     }
 
-    /// Sorts again every cell whose shapes a change at `point` can have altered.
+    /// Sorts again every cell whose shapes a stone on `point` can have altered, and keeps their old ranks.
     #[inline(always)]
-    pub fn update<S: Simd>(&mut self, s: S, scan: &Scan, point: Point) {
-        let first = |rows: isize| slot(point, rows * Point::STRIDE as isize - 5);
-        for rows in -4..5 {
-            self.sort_cells(s, scan, first(rows));
+    pub fn update<S: Simd>(&mut self, s: S, scan: &Scan, point: Point, old: &mut Patch) {
+        for row in patch_rows(scan) {
+            let first = patch_start(point, row);
+            old[row] = [*sixteen(&self.planes[0], first), *sixteen(&self.planes[1], first)];
+            self.sort_cells(s, scan, first);
         }
-        if scan.reach() > 4 {
-            self.sort_cells(s, scan, first(-5));
-            self.sort_cells(s, scan, first(5));
+    }
+
+    /// Undoes an update. Copying is quicker than sorting, and need not wait for the scan.
+    #[inline(always)]
+    pub fn restore(&mut self, scan: &Scan, point: Point, old: &Patch) {
+        for row in patch_rows(scan) {
+            self.write(patch_start(point, row), old[row]);
         }
+    }
+
+    #[inline(always)]
+    fn write(&mut self, first: usize, [black, white]: [[u8; 16]; 2]) {
+        self.planes[0][first..first + 16].copy_from_slice(&black);
+        self.planes[1][first..first + 16].copy_from_slice(&white);
     }
 
     /// Ranks sixteen cells of a row, for Black in the low half of a vector and for White in the high half.
@@ -84,9 +110,7 @@ impl Ranks {
         let within = s.min_u8(within, s.lookup_u8(s.twice(&GROUP_LAST), best));
         let code = s.add_u8(s.lookup_u8(s.twice(&GROUP_START), best), within);
         let ranks = s.and(s.lookup_u8(s.load(self.rank_by_code), code), s.twice(sixteen(empty, first)));
-        let [black, white]: [[u8; 16]; 2] = s.store(ranks);
-        self.planes[0][first..first + 16].copy_from_slice(&black);
-        self.planes[1][first..first + 16].copy_from_slice(&white);
+        self.write(first, s.store(ranks));
     }
 
     #[inline(always)]
