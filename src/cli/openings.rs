@@ -10,8 +10,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::args::BoardArgs;
-use super::source::read_file;
+use super::source::{BoardArgs, read_file};
 use crate::engine::Engine;
 use crate::game::{Position, Rule};
 use crate::grid::Size;

@@ -12,12 +12,23 @@ use clap::Args;
 use encoding_rs::Encoding;
 use serde_json::Value;
 
-use super::args::BoardArgs;
 use crate::error::Error;
-use crate::game::{Position, parse_moves};
+use crate::game::{Position, Rule, parse_moves};
+use crate::grid::Size;
 use crate::record::{GameFile, Options, Record};
 
 const MAX_FILE_MIB: u64 = 512;
+
+/// The rule and the board, where the input does not state them.
+#[derive(Args, Clone, Copy)]
+pub struct BoardArgs {
+    /// freestyle, standard, renju, caro6 or caro, or a Gomocup code [default: freestyle]
+    #[arg(long)]
+    pub rule: Option<Rule>,
+    /// The board: 15 or 20x15, with sides from 5 to 22 [default: 15]
+    #[arg(long)]
+    pub size: Option<Size>,
+}
 
 /// A position or some game files, and how to read them.
 #[derive(Args)]

@@ -69,7 +69,7 @@ impl Evaluator {
                 #[inline(always)]
                 || {
                     sums.follow(network, board);
-                    network.policy(board, sums, points, each);
+                    network.policy(board, |point| sums.cell(point), points, each);
                 },
             ),
         }

@@ -4,7 +4,6 @@ use std::array::from_fn;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::accumulator::Accumulator;
 use super::dense::{Coarse, Dense, activate};
 use super::features::{self, BLOCKS, Codebook, Context, REGIONS};
 use super::layout::*;
@@ -153,17 +152,17 @@ impl Network {
 
     /// Calls `each` with the policy of every point given.
     #[inline(always)]
-    pub(super) fn policy<S: Simd>(
+    pub(super) fn policy<'a, S: Simd>(
         &self,
         board: &Board<S>,
-        sums: &Accumulator,
+        cell_of: impl Fn(Point) -> &'a CoarseViews,
         points: impl Iterator<Item = Point>,
         mut each: impl FnMut(Point, i32),
     ) {
         let (s, us, context) = (board.simd(), board.to_move(), Context::new(board));
         let head = &self.heads[features::side(self.rule, us)];
         for point in points {
-            let cell = sums.cell(point);
+            let cell = cell_of(point);
             let mut hidden = head.moves.apply(s, [&cell[us], &cell[!us]]);
             for row in context.rows(board, point) {
                 hidden = s.saturating_add_i16(hidden, s.load(head.context[row]));
