@@ -38,11 +38,11 @@ fn a_planted_blunder_is_found_and_the_rest_is_not_blamed() {
 
 #[test]
 fn a_missed_win_is_found_but_a_slower_one_is_no_miss() {
-    // Black leaves a five on the board, and White blocks it.
-    let moves = review("h8 g8 i8 h9 j8 i9 k8 a1 o15 l8");
+    // Black leaves a five on the board, and White blocks it and owns the centre.
+    let moves = review("a1 h8 a2 i8 a3 i9 a4 h9 o15 a5");
     assert_eq!(
         (&moves[8]["missed_win"], &moves[8]["win"]),
-        (&json!(true), &json!({"proven": true, "line": ["l8"]}))
+        (&json!(true), &json!({"proven": true, "line": ["a5"]}))
     );
     assert_eq!(moves[8]["mistake"], "blunder");
     // An open four keeps.
