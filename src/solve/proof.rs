@@ -1,5 +1,6 @@
 //! A whole win, and its file format.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
@@ -122,7 +123,7 @@ impl Proof {
             // If every defence that matters is a foul, the defender can only play elsewhere.
             let other =
                 || node.otherwise.and_then(|next| Some((position.size().points().find(is_legal)?, next)));
-            match listed.max_by_key(|reply| lengths[reply.1]).or_else(other) {
+            match listed.min_by_key(|reply| Reverse(lengths[reply.1])).or_else(other) {
                 Some((defence, next)) if position.play(defence).is_ok() => node = &self.nodes[next],
                 _ => break,
             }
