@@ -62,6 +62,9 @@ mod train;
 #[cfg(feature = "cli")]
 mod cli;
 
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
+mod fuzz;
+
 pub use engine::{Engine, Limits, Line, Report, Score, Solution, Stop};
 pub use error::Error;
 pub use game::{Foul, Outcome, Position, Rule};
@@ -76,6 +79,8 @@ pub mod internal {
     #[cfg(feature = "cli")]
     pub use crate::cli::main as cli_main;
     pub use crate::evaluate::{Evaluator, Network, Weights};
+    #[cfg(all(feature = "cli", fuzzing))]
+    pub use crate::fuzz::TARGETS;
     pub use crate::game::{PositionJson, parse_moves};
     pub use crate::grid::{Bitboard, Direction, Symmetry};
     #[cfg(feature = "cli")]
