@@ -89,9 +89,11 @@ impl<W: Write + Send> Session<W> {
     fn choose_move(&mut self, game: &Game, position: &Position, lines: usize, started: Instant) -> Point {
         let style = self.style(game);
         let Self { inbox, output, engine, settings, .. } = self;
+        let mut told = None;
         let progress = |report: &Report| {
             if style.detail != 0 || report.time >= QUIET_TIME {
                 output.report(report, style);
+                told = Some((report.nodes, report.lines.clone()));
             }
         };
         let result = supervise(
@@ -101,7 +103,10 @@ impl<W: Write + Send> Session<W> {
         );
         match result {
             Ok(report) => {
-                output.report(&report, style);
+                // A search that ends with an iteration has nothing to add, and a GUI would log it twice.
+                if told.is_none_or(|(nodes, lines)| nodes != report.nodes || lines != report.lines) {
+                    output.report(&report, style);
+                }
                 report.best_move()
             }
             Err(error) => {

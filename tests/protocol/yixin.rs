@@ -90,6 +90,14 @@ fn searchdefend_marks_every_move_that_loses() {
 }
 
 #[test]
+fn each_iteration_is_logged_once() {
+    let lines =
+        lines(&format!("INFO show_detail 1\nINFO max_node 0\nINFO max_depth 3\n{}", board("h8 i9 j8 g9")));
+    let depths = lines.iter().filter_map(|line| line.strip_prefix("MESSAGE depth ")?.split('-').next());
+    assert_eq!(depths.collect::<Vec<_>>(), ["1", "2", "3"]);
+}
+
+#[test]
 fn a_database_comment_is_not_taken_for_commands() {
     let comment = "yxedittextdatabase \"a \\\"note\nend\nINFO rule x\nstart here \\\\\"7,7\n8,8\ndone\n";
     check(format!("{comment}yxedittextdatabase \"short\"done\n{}", board(FOUR)), &["11,7"]);
