@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 
 use super::source::read_file;
-use crate::engine::{Engine, Limits};
+use crate::engine::{Engine, Limits, MAX_THREADS};
 
 /// The engine, and the limits of one search.
 #[derive(Args)]
@@ -68,7 +68,7 @@ impl From<SolverArgs> for SearchArgs {
 
 impl SearchArgs {
     pub fn engine(&self) -> Result<Engine> {
-        let cores = available_parallelism().map_or(1, NonZeroUsize::get).min(256);
+        let cores = available_parallelism().map_or(1, NonZeroUsize::get).min(MAX_THREADS);
         let mut engine = Engine::new();
         engine.set_threads(self.threads.map_or(if self.counts_work() { 1 } else { cores }, usize::from))?;
         engine.set_level(self.level)?;

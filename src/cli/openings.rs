@@ -131,6 +131,6 @@ pub fn load_openings(source: &Path, rule: Rule, size: Size) -> Result<Vec<Positi
 }
 
 /// UTF-8, or what a byte order mark declares.
-pub fn read_text(path: &Path) -> Result<String> {
+fn read_text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&read_file(path)?).0.into_owned())
 }

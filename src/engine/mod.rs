@@ -26,7 +26,7 @@ use crate::grid::Bitboard;
 use crate::search::{Budget, History, Params, Search, Summary};
 use crate::simd::{Isa, dispatch};
 
-const MAX_THREADS: usize = 256;
+pub const MAX_THREADS: usize = 256;
 
 /// Ends a search from another thread. Clones share one signal, which stays raised.
 #[derive(Clone, Debug, Default)]

@@ -3,10 +3,12 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use anyhow::{anyhow, ensure};
+use anyhow::ensure;
 use serde::Deserialize;
 
-use super::info::{Info, MAX_THREADS};
+use super::info::Info;
+use crate::engine::MAX_THREADS;
+use crate::record::from_toml;
 
 /// The name of the file, which lies beside the program.
 pub const FILE_NAME: &str = "pbrain-tengen.toml";
@@ -24,15 +26,10 @@ struct Config {
 
 /// The file's settings. A file that does not exist has none.
 pub fn read(path: &Path) -> anyhow::Result<Vec<Info>> {
-    let text = match std::fs::read_to_string(path) {
+    let Config { version, threads, level, seed } = match std::fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-        text => text?,
+        bytes => from_toml(&bytes?)?,
     };
-    let Config { version, threads, level, seed } = toml::from_str(&text).map_err(|error| {
-        let start = error.span().map_or(0, |span| span.start);
-        let line = 1 + text.bytes().take(start).filter(|&byte| byte == b'\n').count();
-        anyhow!("line {line}: {}", error.message())
-    })?;
     ensure!(version.is_none_or(|n| n == VERSION), "only version {VERSION} is understood");
     ensure!(
         threads.is_none_or(|n| (1..=MAX_THREADS).contains(&n)),

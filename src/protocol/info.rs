@@ -5,10 +5,9 @@ use std::path::PathBuf;
 
 use super::clock::ClockInfo;
 use super::lines::{Line, split_word};
+use crate::engine::MAX_THREADS;
 use crate::error::Error;
 
-/// The most threads that the engine runs.
-pub const MAX_THREADS: usize = 256;
 /// The largest hash table is two to this power, in kilobytes.
 pub const MAX_HASH_POWER: u32 = 22;
 

@@ -8,11 +8,11 @@ use std::time::Instant;
 use super::command::Command;
 use super::game::Game;
 use super::inbox::Inbox;
-use super::info::{MAX_HASH_POWER, MAX_THREADS};
+use super::info::MAX_HASH_POWER;
 use super::output::Output;
 use super::settings::Settings;
 use super::{config, wire};
-use crate::engine::Engine;
+use crate::engine::{Engine, MAX_THREADS};
 use crate::error::Error;
 use crate::flip;
 

@@ -14,7 +14,7 @@ mod tree;
 mod write;
 
 pub use file::{GameFile, Options};
-pub use text::lines;
+pub use text::{from_toml, lines};
 pub use write::{Format, Writer};
 
 use serde_json::Value;

@@ -1,8 +1,12 @@
-//! Text in game files: its charset, its lines and the places in it.
+//! Text in files: its charset, its lines and the places in it.
 
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
+use serde::de::DeserializeOwned;
+
+use super::at_line;
+use crate::error::Error;
 
 /// Bytes that the charset lacks become U+FFFD, so that a comment never stops a game from being read.
 pub fn decode<'a>(bytes: &'a [u8], charset: Option<&'static Encoding>) -> Cow<'a, str> {
@@ -20,6 +24,15 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let is_blank = |c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{1a}';
     let all = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
     (1..).zip(all.map(move |line| line.trim_matches(is_blank))).filter(|(_, line)| !line.is_empty())
+}
+
+/// Reads a file of settings, in UTF-8 or as a byte-order mark declares. An error is one line that names its place.
+pub fn from_toml<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
+    let text = UTF_8.decode(bytes).0;
+    toml::from_str(&text).map_err(|error| {
+        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+        at_line(1 + before.filter(|&byte| byte == b'\n').count(), error.message().trim().replace('\n', "; "))
+    })
 }
 
 /// Turns offsets into lines and columns. It goes on from the last one, so many errors cost one pass.

@@ -250,6 +250,16 @@ fn the_settings_file_acts_as_info_and_info_overrides_it() {
 }
 
 #[test]
+fn a_settings_file_may_be_saved_as_windows_powershell_saves_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("pbrain-tengen.toml");
+    let bytes: Vec<u8> = "\u{feff}level = 1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(&file, bytes).unwrap();
+    let lines = transcript(format!("START 15\n{QUIET}"), Some(&file));
+    assert!(lines[0] == "OK" && fits(&lines[1], "MESSAGE depth 1-1 ev ... n 0 ..."), "{lines:?}");
+}
+
+#[test]
 fn a_bad_settings_file_is_named_after_about_and_costs_no_game() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("pbrain-tengen.toml");

@@ -11,9 +11,11 @@ use serde::Deserialize;
 
 use super::EngineSpec;
 use crate::arena::{Contestant, Entrant, Setup, Sprt};
-use crate::cli::openings::{SETS, load_openings, read_text};
+use crate::cli::openings::{SETS, load_openings};
+use crate::cli::source::{name, read_file};
 use crate::game::Rule;
 use crate::grid::{Point, Size};
+use crate::record::from_toml;
 
 #[derive(clap::Args, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -66,16 +68,7 @@ fn parse_sprt(text: &str) -> Result<Sprt> {
 impl Plan {
     /// Reads a TOML file, whose paths start from its own folder.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = read_text(path)?;
-        let mut plan: Self = toml::from_str(&text).map_err(|error| {
-            let line = text.bytes().take(error.span().map_or(0, |span| span.start)).filter(|&b| b == b'\n');
-            anyhow!(
-                "{}: line {}: {}",
-                path.display(),
-                line.count() + 1,
-                error.message().trim().replace('\n', "; ")
-            )
-        })?;
+        let mut plan: Self = from_toml(&read_file(path)?).with_context(|| name(path))?;
         let folder = path.parent().unwrap_or(path);
         if let Some(file) =
             plan.openings.as_mut().filter(|name| !SETS.iter().any(|set| *name == Path::new(set)))
