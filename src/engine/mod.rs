@@ -167,6 +167,11 @@ impl Engine {
         Ok(report(&summary))
     }
 
+    /// Among how many of its best lines it picks its move in this position.
+    pub(crate) fn choices(&self, position: &Position) -> usize {
+        self.level.style(position).lines
+    }
+
     /// A search with all that it counted, for the benchmark.
     pub(crate) fn summarise(&mut self, position: &Position, limits: &Limits) -> Result<Summary, Error> {
         self.think(position, limits, limits.budget(), &Stop::default(), &mut |_| {})

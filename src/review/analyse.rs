@@ -20,9 +20,6 @@ const SOLVER_NODES: u64 = 100_000;
 const ATTEMPTS: usize = 3;
 /// A side with less than this, and a proven win against it both before and after its move, had no way out.
 const HOPELESS: f64 = 0.1;
-/// With fewer stones the engine picks by chance among its best few lines, so the review asks for them all.
-const CHANCE_STONES: usize = 3;
-const CHANCE_LINES: usize = 8;
 
 /// An engine, and the limits of its search of each position.
 pub struct Reviewer {
@@ -165,7 +162,8 @@ impl Reviewer {
 
     /// `None` if every legal move is barred.
     fn search(&mut self, position: &Position, barred: &[Point]) -> Result<Option<Standing>, Error> {
-        let lines = if position.moves().len() < CHANCE_STONES { CHANCE_LINES } else { 1 };
+        // Where the engine picks by chance among its best few lines, the review wants the best of them.
+        let lines = self.engine.choices(position);
         let limits = Limits { wants_score: true, lines, barred: barred.to_vec(), ..self.limits.clone() };
         let lines = self.engine.best_move(position, &limits)?.lines.into_iter();
         let best =
