@@ -1,4 +1,4 @@
-//! `tengen show` and `tengen best`, and the input that they share.
+//! `tengen show` and `tengen best`, and what every command shares.
 #![cfg(feature = "cli")]
 
 mod program;
@@ -152,4 +152,13 @@ fn under_a_node_limit_an_answer_does_not_depend_on_the_lines_before() {
     let alone = last_answer("h8i9j8i8\n");
     assert!(alone["move"].is_string());
     assert_eq!(last_answer("h8i9j8\nh8i9j8i8\nh8i9j8i8\n"), alone);
+}
+
+#[test]
+fn every_shell_is_told_of_commands_and_flags() {
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        let script = tengen(&format!("completions {shell}")).output;
+        assert!(script.contains("review") && script.contains("draw-after"), "{shell}");
+    }
+    tengen("completions csh").assert_refused("bash");
 }

@@ -5,6 +5,7 @@ mod bench;
 mod best;
 mod board;
 mod brain;
+mod completions;
 mod convert;
 mod draft;
 mod explain;
@@ -53,6 +54,8 @@ enum Command {
     Train(Box<train::Train>),
     /// Measure the speed of the board and of the search
     Bench(bench::Bench),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Completions),
     #[command(hide = true)]
     Brain,
     /// The flip puzzle
@@ -73,6 +76,7 @@ impl Command {
             Self::Openings(command) => command.run(),
             Self::Train(command) => command.run(),
             Self::Bench(command) => command.run(),
+            Self::Completions(command) => command.run(),
             Self::Brain => brain::run(),
             Self::Flip(command) => command.run(),
         }
