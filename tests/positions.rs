@@ -155,6 +155,13 @@ fn under_a_node_limit_an_answer_does_not_depend_on_the_lines_before() {
 }
 
 #[test]
+fn an_error_stays_on_one_line_whatever_it_quotes() {
+    let position = r#"{"to_move":"a\nb\u001b"}"#;
+    tengen(&format!("show {position}")).assert_refused("`a b `");
+    run(&mut command("show -"), position.as_bytes()).assert_refused("`a b `");
+}
+
+#[test]
 fn every_shell_is_told_of_commands_and_flags() {
     for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
         let script = tengen(&format!("completions {shell}")).output;

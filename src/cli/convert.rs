@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
-use super::draft::{Draft, cannot_write};
+use super::draft::{Draft, cannot_write, numbered};
 use super::source::SourceArgs;
 use crate::record::{Format, Record, Writer};
 
@@ -90,10 +90,7 @@ impl Convert {
         let mut number = 0;
         self.each_game(format, |record| {
             number += 1;
-            let mut name = path.file_stem().unwrap_or_default().to_owned();
-            name.push(format!("-{number}"));
-            name.extend(path.extension().into_iter().flat_map(|extension| [".".as_ref(), extension]));
-            let path = path.with_file_name(name);
+            let path = numbered(path, number);
             let mut writer = self.draft(&path, format)?;
             write_game(&mut writer, record).map_err(|error| name_output(error, &path))?;
             publish(writer, &path)

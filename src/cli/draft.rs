@@ -55,6 +55,14 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     draft.publish()
 }
 
+/// One file of a series: `game.psq` and 2 give `game-2.psq`.
+pub fn numbered(path: &Path, number: usize) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number}"));
+    name.extend(path.extension().into_iter().flat_map(|extension| [".".as_ref(), extension]));
+    path.with_file_name(name)
+}
+
 pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }

@@ -98,7 +98,7 @@ pub fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("error: {error:#}");
+            source::print_error(&error);
             ExitCode::FAILURE
         }
     }

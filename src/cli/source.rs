@@ -86,7 +86,7 @@ impl SourceArgs {
         let mut bad = 0;
         let mut report = |error: anyhow::Error| {
             bad += 1;
-            eprintln!("error: {error:#}");
+            print_error(&error);
         };
         let options = Options { variations, ..self.options() };
         for path in self.words.iter().map(Path::new) {
@@ -187,6 +187,11 @@ pub fn cannot_read(path: &Path) -> String {
 
 pub fn name(path: &Path) -> String {
     printable(&path.to_string_lossy())
+}
+
+/// One line on standard error, whatever the text that it quotes.
+pub fn print_error(error: &anyhow::Error) {
+    eprintln!("error: {}", printable(&format!("{error:#}")));
 }
 
 /// Text from outside, without the control characters that would break a line or steer a terminal.

@@ -13,23 +13,9 @@ use super::tree;
 use crate::cli::board::spaced;
 use crate::cli::draft::save;
 use crate::cli::input::print_line;
-use crate::cli::source::{name, open, read_file};
+use crate::cli::source::{name, open, print_error, read_file};
 use crate::record::{Format, Writer};
 use crate::solve::Proof;
-
-/// The file for the position with this number: `win.json`, then `win-2.json` and so on.
-pub fn numbered(path: &Path, number: usize) -> PathBuf {
-    if number == 1 {
-        return path.into();
-    }
-    let mut file = path.file_stem().unwrap_or_default().to_owned();
-    file.push(format!("-{number}"));
-    if let Some(extension) = path.extension() {
-        file.push(".");
-        file.push(extension);
-    }
-    path.with_file_name(file)
-}
 
 /// Refuses, before any search, a place that cannot take a proof or that holds anything but an earlier one.
 pub fn ensure_replaceable(path: &Path) -> Result<()> {
@@ -71,7 +57,7 @@ pub fn check_each(paths: &[PathBuf], as_json: bool) -> Result<ExitCode> {
             }
             Err(error) => {
                 status = ExitCode::FAILURE;
-                eprintln!("error: {error:#}");
+                print_error(&error);
             }
         }
     }

@@ -13,6 +13,7 @@ use serde::Serialize;
 
 use super::args::{SearchArgs, SolverArgs};
 use super::board::{Drawing, spaced};
+use super::draft::numbered;
 use super::input::InputArgs;
 use super::source::name;
 use crate::engine::Solution;
@@ -59,7 +60,7 @@ impl Solve {
         let mut count = 0;
         self.input.answer_each(|position, _| {
             count += 1;
-            let path = self.proof.as_deref().map(|path| files::numbered(path, count));
+            let path = self.proof.clone().map(|path| if count == 1 { path } else { numbered(&path, count) });
             path.as_deref().map(files::ensure_replaceable).transpose()?;
             let solution = engine.solve(&position, kind, &limits)?;
             let mut answer = Answer::new(position, self.kind, &solution);
