@@ -75,14 +75,12 @@ pub use solve::{Proof, Verdict, WinKind};
 #[doc(hidden)]
 pub mod internal {
     #[cfg(feature = "cli")]
-    pub use crate::arena::{Elo, Pairs, Sprt, Verdict};
-    #[cfg(feature = "cli")]
     pub use crate::cli::main as cli_main;
     pub use crate::evaluate::{Evaluator, Network, Weights};
     #[cfg(all(feature = "cli", fuzzing))]
     pub use crate::fuzz::TARGETS;
-    pub use crate::game::{PositionJson, parse_moves};
-    pub use crate::grid::{Bitboard, Direction, Symmetry};
+    pub use crate::game::parse_moves;
+    pub use crate::grid::Symmetry;
     #[cfg(feature = "cli")]
     pub use crate::opening::{
         Action, Decision, Judge, Opening, OpeningRule, Player, Step, decide, named_opening, opening_name,
