@@ -1,55 +1,106 @@
-// What every report shares. A page's own script follows this in the same module.
-export const $ = (id) => document.getElementById(id);
-export const data = JSON.parse($("data").textContent);
+// The board of the reports and of the server's pages, and a way to step through a game.
+import { $, add, field } from "./dom.js";
 
-// Strings among the children become text nodes, never markup.
-export function add(parent, tag, attributes, ...children) {
-  const element = document.createElementNS(parent.namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return parent.appendChild(element);
+/** @typedef {"black" | "white"} Color */
+/**
+ * A stone or a sign on a cell such as "h8", with the classes that style it and any text to write on it.
+ * @typedef {{cell: string, style: string, text?: string | number}} Mark
+ */
+
+// Room for the coordinates, in cells.
+const MARGIN = 1.15;
+const SHINES = { black: ["#6a6a70", "#232326", "#09090a"], white: ["#ffffff", "#f1efe9", "#c9c6bd"] };
+
+/** @type {(color: Color) => Color} */
+export const other = (color) => (color === "black" ? "white" : "black");
+
+/** @type {(cell: string) => [number, number]} */
+export const pointOf = (cell) => [cell.charCodeAt(0) - 97, Number(cell.slice(1)) - 1];
+
+/** @type {(x: number, y: number) => string} */
+export const cellOf = (x, y) => String.fromCharCode(97 + x) + (y + 1);
+
+/**
+ * Expected moves of both sides, as faint stones.
+ * @type {(cells: string[], first: Color, number: number) => Mark[]}
+ */
+export const lineMarks = (cells, first, number) =>
+  cells.map((cell, index) => ({ cell, style: `${index % 2 ? other(first) : first} line`, text: number + index }));
+
+/**
+ * Scaled down from a normal size, as browsers refuse tiny fonts.
+ * @type {(parent: Element, x: number, y: number, text: string | number) => Element}
+ */
+const label = (parent, x, y, text) => add(parent, "text", { transform: `translate(${x} ${y}) scale(0.04)` }, text);
+
+/** @type {(width: number, height: number) => number[][]} */
+function starPoints(width, height) {
+  const side = Math.min(width, height);
+  const inset = side >= 13 ? 3 : 2;
+  const corners = [inset, width - 1 - inset].flatMap((x) => [inset, height - 1 - inset].map((y) => [x, y]));
+  return [...(side >= 9 ? corners : []), ...(width % 2 && height % 2 ? [[width >> 1, height >> 1]] : [])];
 }
 
-// Scaled down from a normal size, as browsers refuse tiny fonts.
-function label(x, y, text, style = "") {
-  add($("board"), "text", { transform: `translate(${x} ${y}) scale(0.04)`, class: style }, text);
-}
-
-// A stone has a cell such as "h8", the classes that style it, and any text to write on it.
-export function showBoard(width, height, stones) {
-  const board = $("board");
-  board.replaceChildren();
-  board.setAttribute("viewBox", `-1.3 -1.3 ${width + 1} ${height + 1}`);
+/** @type {(width: number, height: number) => void} */
+function drawGrid(width, height) {
+  const [grid, right, bottom] = [add($("board"), "g", { class: "grid" }), width - 1, height - 1];
   for (let x = 0; x < width; x++) {
-    add(board, "line", { x1: x, x2: x, y1: 0, y2: height - 1 });
-    label(x, -0.85, String.fromCharCode(97 + x));
+    add(grid, "line", { x1: x, x2: x, y1: 0, y2: bottom });
+    for (const y of [-0.78, bottom + 0.78]) label(grid, x, y, cellOf(x, 0)[0]);
   }
   for (let y = 0; y < height; y++) {
-    add(board, "line", { x1: 0, x2: width - 1, y1: y, y2: y });
-    label(-0.85, y, y + 1);
+    add(grid, "line", { x1: 0, x2: right, y1: y, y2: y });
+    for (const x of [-0.78, right + 0.78]) label(grid, x, y, y + 1);
   }
-  for (const { cell, style, text = "" } of stones) {
-    const [x, y] = [cell.charCodeAt(0) - 97, cell.slice(1) - 1];
-    add(board, "circle", { cx: x, cy: y, r: 0.46, class: style });
-    label(x, y, text, style);
-  }
+  add(grid, "rect", { width: right, height: bottom });
+  for (const [cx, cy] of starPoints(width, height)) add(grid, "circle", { cx, cy, r: 0.11 });
 }
 
-// Wires up the buttons, the slider and the keys. Returns a function that goes to a ply of the game.
+/** @param {Mark} mark */
+export function drawMark({ cell, style, text = "" }) {
+  const place = `translate(${pointOf(cell)})`;
+  const group = add($("board"), "g", { class: `mark ${style}`, "data-cell": cell, transform: place });
+  add(group, "circle", { class: "shadow", cx: 0.04, cy: 0.06, r: 0.47 });
+  add(group, "circle", { class: "face", r: 0.46 });
+  label(group, 0, 0, text);
+  return group;
+}
+
+/** @type {(width: number, height: number, marks: Mark[]) => void} */
+export function showBoard(width, height, marks) {
+  const board = $("board");
+  board.replaceChildren();
+  board.setAttribute("viewBox", [-MARGIN, -MARGIN, width - 1 + 2 * MARGIN, height - 1 + 2 * MARGIN].join(" "));
+  board.style.setProperty("--aspect", String((width - 1 + 2 * MARGIN) / (height - 1 + 2 * MARGIN)));
+  for (const [color, shades] of Object.entries(SHINES)) {
+    const shine = add(board, "radialGradient", { id: `${color}-shine`, cx: 0.36, cy: 0.3, r: 0.75 });
+    shades.forEach((shade, index) => add(shine, "stop", { offset: index / 2, "stop-color": shade }));
+  }
+  drawGrid(width, height);
+  marks.forEach(drawMark);
+}
+
+/**
+ * Wires up the buttons, the slider and the keys. Returns a function that goes to a ply of the game.
+ * @param {(ply: number) => void} showPly
+ */
 export function stepThrough(showPly) {
+  const slider = field("ply");
+  /** @param {number} ply */
   const goTo = (ply) => {
-    $("ply").value = Math.max(0, Math.min(ply, $("ply").max));
-    showPly($("ply").valueAsNumber);
+    slider.valueAsNumber = Math.max(0, Math.min(ply, Number(slider.max)));
+    showPly(slider.valueAsNumber);
   };
-  const step = (by) => goTo($("ply").valueAsNumber + by);
   const steps = { first: -Infinity, back: -1, next: 1, last: Infinity };
+  for (const [id, by] of Object.entries(steps)) $(id).addEventListener("click", () => goTo(slider.valueAsNumber + by));
+  /** @type {Record<string, string>} */
   const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last" };
-  for (const [id, by] of Object.entries(steps)) $(id).addEventListener("click", () => step(by));
   document.addEventListener("keydown", (event) => {
-    if (!keys[event.key] || event.altKey || event.target.type === "search") return;
+    const isTyping = /** @type {Element} */ (event.target).matches("textarea, input:read-write");
+    if (!keys[event.key] || event.altKey || event.defaultPrevented || isTyping) return;
     event.preventDefault();
-    step(steps[keys[event.key]]);
+    $(keys[event.key]).click();
   });
-  $("ply").addEventListener("input", () => step(0));
+  slider.addEventListener("input", () => goTo(slider.valueAsNumber));
   return goTo;
 }

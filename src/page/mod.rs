@@ -1,10 +1,12 @@
-//! Reports as one HTML file that needs nothing else. They share a style, a board and a way to step through it.
+//! Reports as one HTML file that needs nothing else. They share their board with the server's pages.
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 
-/// Writes a page of this markup, whose script finds `data` and the functions of `board.js` in scope.
+const SCRIPTS: [&str; 3] = [include_str!("dom.js"), include_str!("board.js"), include_str!("graph.js")];
+
+/// Writes a page of this markup, whose script may import from the scripts here and read the element `data`.
 ///
 /// The data goes in as JSON, and scripts show it only as text nodes, so no name becomes markup.
 pub fn write_page(
@@ -15,9 +17,17 @@ pub fn write_page(
 ) -> io::Result<()> {
     // `<` can only stand inside a JSON string, where it could end the element.
     let data = serde_json::to_string(data)?.replace('<', r"\u003c");
-    let markup = markup.replace("<!-- board -->", include_str!("board.html"));
-    write!(output, "{}{markup}", include_str!("head.html"))?;
+    writeln!(output, "{}<style>\n{}</style>", include_str!("head.html"), include_str!("board.css"))?;
+    write!(output, "{}", with_steps(markup))?;
     writeln!(output, r#"<script id="data" type="application/json">{data}</script>"#)?;
-    writeln!(output, "<script type=\"module\">\n{}\n{script}</script>", include_str!("board.js"))?;
+    // Joined into one module, the scripts have each other's names in scope.
+    let code =
+        SCRIPTS.into_iter().chain([script]).flat_map(str::lines).filter(|line| !line.starts_with("import "));
+    writeln!(output, "<script type=\"module\">\n{}\n</script>", code.collect::<Vec<_>>().join("\n"))?;
     output.flush()
+}
+
+/// Puts the buttons that `stepThrough` needs in place of `<!-- steps -->`.
+pub fn with_steps(markup: &str) -> String {
+    markup.replace("<!-- steps -->", include_str!("steps.html"))
 }

@@ -1,46 +1,44 @@
-/* global $, add, data, showBoard, stepThrough */
-const GRAPH = { width: 500, height: 140 };
-const other = (color) => (color === "black" ? "white" : "black");
-const graphX = (ply) => (GRAPH.width * ply) / game.moves.length;
-const graphY = (ply) => GRAPH.height * (1 - game.black_rates[ply]);
-let game, cursor;
+import { lineMarks, showBoard, stepThrough } from "../page/board.js";
+import { $, add, field } from "../page/dom.js";
+import { pickOnGraph, showGraph } from "../page/graph.js";
 
-function stonesAt(ply) {
+/** @import { Color, Mark } from "../page/board.js" */
+/**
+ * @typedef {{number: number, color: Color, move: string | null, best: string | null, pv: string[],
+ *   loss: number, mistake: string | null, missed_win: boolean}} Judgement
+ * @typedef {{headline: string, width: number, height: number, set_up: [string, Color][], moves: Judgement[],
+ *   black_rates: number[], comments: string[], rows: string[][], totals: string[]}} Review
+ */
+
+/** @type {Review[]} */
+const games = JSON.parse($("data").textContent);
+let game = games[0];
+
+/** @param {number} ply */
+function marksAt(ply) {
   const turn = game.moves[ply - 1];
-  const showsLine = turn && $("line").checked;
-  const stones = game.set_up.map(([cell, style]) => ({ cell, style }));
+  const showsLine = turn && field("line").checked;
+  /** @type {Mark[]} */
+  const marks = game.set_up.map(([cell, style]) => ({ cell, style }));
   for (const { number, color, move } of game.moves.slice(0, showsLine ? ply - 1 : ply)) {
-    if (move) stones.push({ cell: move, style: number === ply ? `${color} last` : color, text: number });
+    if (move) marks.push({ cell: move, style: number === ply ? `${color} last` : color, text: number });
   }
   if (showsLine) {
-    const style = (index) => `${index % 2 ? other(turn.color) : turn.color} line`;
-    stones.push(...turn.pv.map((cell, index) => ({ cell, style: style(index), text: ply + index })));
-  } else if (turn && (turn.mistake || turn.missed_win)) {
-    stones.push({ cell: turn.best, style: "best" });
+    marks.push(...lineMarks(turn.pv, turn.color, ply));
+  } else if (turn?.best && (turn.mistake || turn.missed_win)) {
+    marks.push({ cell: turn.best, style: "best" });
   }
-  return stones;
+  return marks;
 }
 
 const goTo = stepThrough((ply) => {
-  showBoard(game.width, game.height, stonesAt(ply));
+  showBoard(game.width, game.height, marksAt(ply));
+  showGraph(game, ply);
   $("note").textContent = game.comments[ply - 1] ?? "";
-  cursor.setAttribute("transform", `translate(${graphX(ply)})`);
-  [...$("moves").rows].forEach((row, index) => row.classList.toggle("now", index === ply && ply > 0));
-  $("scroll").scrollTop = $("moves").rows[ply].offsetTop - $("scroll").clientHeight / 2;
+  const rows = $("moves").querySelectorAll("tr");
+  rows.forEach((row, index) => row.classList.toggle("now", index === ply && ply > 0));
+  $("scroll").scrollTop = rows[ply].offsetTop - $("scroll").clientHeight / 2;
 });
-
-function showGraph() {
-  const [graph, { width, height }] = [$("graph"), GRAPH];
-  const points = game.black_rates.map((_, ply) => `${graphX(ply)},${graphY(ply)}`);
-  graph.replaceChildren();
-  graph.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  add(graph, "polygon", { points: `0,${height} ${points.join(" ")} ${width},${height}` });
-  add(graph, "line", { x2: width, y1: height / 2, y2: height / 2 });
-  cursor = add(graph, "line", { y2: height, class: "now" });
-  for (const { number, mistake } of game.moves) {
-    if (mistake) add(graph, "circle", { cx: graphX(number), cy: graphY(number), r: 4.5, class: mistake });
-  }
-}
 
 function showTable() {
   $("moves").replaceChildren();
@@ -52,22 +50,18 @@ function showTable() {
 }
 
 // It opens on the costliest move.
-function showGame(index) {
-  game = data[index];
+function showGame() {
+  game = games[Number(field("games").value)];
   document.title = $("headline").textContent = game.headline;
   $("totals").textContent = game.totals.join("\n");
-  $("ply").max = game.moves.length;
-  showGraph();
+  field("ply").max = String(game.moves.length);
   showTable();
   goTo(game.moves.reduce((worst, turn) => (turn.loss >= worst.loss ? turn : worst)).number);
 }
 
-$("graph").addEventListener("click", (event) => {
-  const { left, width } = $("graph").getBoundingClientRect();
-  goTo(Math.round(((event.clientX - left) / width) * game.moves.length));
-});
-$("line").addEventListener("change", () => goTo($("ply").valueAsNumber));
-$("games").addEventListener("change", () => showGame($("games").selectedIndex));
-data.forEach(({ headline }, index) => add($("games"), "option", {}, `${index + 1}. ${headline}`));
-$("games").hidden = data.length === 1;
-showGame(0);
+pickOnGraph(goTo);
+$("line").addEventListener("change", () => goTo(field("ply").valueAsNumber));
+$("games").addEventListener("change", showGame);
+games.forEach(({ headline }, index) => add($("games"), "option", { value: index }, `${index + 1}. ${headline}`));
+$("games").hidden = games.length === 1;
+showGame();

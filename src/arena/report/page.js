@@ -1,8 +1,20 @@
-/* global $, add, data, showBoard, stepThrough */
-const { headline, width, height, tables, games } = data;
-const COLORS = ["black", "white"];
-let game;
+import { showBoard, stepThrough } from "../../page/board.js";
+import { $, add, field } from "../../page/dom.js";
 
+/** @import { Color } from "../../page/board.js" */
+/**
+ * @typedef {{title: string, rows: string[][]}} Table
+ * @typedef {{game: number, black: string, white: string, winner: Color | null, reason: string, detail?: string,
+ *   moves: string[], opening: number, times_ms: number[], messages: string[], last_lines?: string[]}} Game
+ */
+
+/** @type {{headline: string, width: number, height: number, tables: Table[], games: Game[]}} */
+const { headline, width, height, tables, games } = JSON.parse($("data").textContent);
+/** @type {Color[]} */
+const COLORS = ["black", "white"];
+let game = games.at(0);
+
+/** @param {Table} table */
 function showTable({ title, rows }) {
   add($("tables"), "h2", {}, title);
   const table = add($("tables"), "table", {});
@@ -18,36 +30,37 @@ const goTo = stepThrough((ply) => {
   const note = played < 0 ? "opening" : `${game.times_ms[played]} ms\n${game.messages[played]}`;
   $("move").textContent = ply ? `${ply}. ${game.moves[ply - 1]}, ${game[COLORS[(ply - 1) % 2]]}, ${note}` : "";
   $("moves").textContent = game.moves.slice(0, ply).join("");
+  /** @param {number} index */
   const style = (index) => COLORS[index % 2] + (index === ply - 1 ? " last" : "");
   const stones = game.moves.slice(0, ply).map((cell, index) => ({ cell, style: style(index), text: index + 1 }));
   showBoard(width, height, stones);
 });
 
+/** @param {Game} game */
 function describe({ game: number, black, white, winner, reason }) {
   return `${number}. ${black} – ${white}: ${winner ? `${winner} wins` : "draw"} (${reason.replace("_", " ")})`;
 }
 
-function showGame(index) {
-  game = games[index];
+function showGame() {
+  game = games[Number(field("games").value)];
   const loser = game.winner === "black" ? game.white : game.black;
   $("result").textContent = describe(game) + (game.detail ? `\n${loser} ${game.detail}` : "");
   $("lines").textContent = (game.last_lines ?? []).join("\n");
-  $("ply").max = game.moves.length;
+  field("ply").max = String(game.moves.length);
   goTo(Infinity);
 }
 
 function listGames() {
-  const wanted = $("filter").value.toLowerCase();
+  const wanted = field("filter").value.toLowerCase();
   const list = document.createDocumentFragment();
   games.map(describe).forEach((text, index) => {
-    if (text.toLowerCase().includes(wanted)) list.append(new Option(text, index));
+    if (text.toLowerCase().includes(wanted)) list.append(new Option(text, String(index), false, !list.firstChild));
   });
   $("games").replaceChildren(list);
-  $("games").selectedIndex = 0;
-  if ($("games").value) showGame($("games").value);
+  if (field("games").value) showGame();
 }
 
-$("games").addEventListener("change", () => showGame($("games").value));
+$("games").addEventListener("change", showGame);
 $("filter").addEventListener("input", listGames);
 
 document.title = $("headline").textContent = headline;
