@@ -44,4 +44,16 @@ impl Error {
     pub(crate) fn in_move(self, index: usize) -> Self {
         Self::InMove(index + 1, Box::new(self))
     }
+
+    /// Names the line of a file, counted from 1, in which this error arose.
+    pub(crate) fn in_line(self, number: usize) -> Self {
+        Self::Invalid(format!("line {number}: {self}"))
+    }
+
+    /// What is wrong with one line of a JSON-lines file. The parser's own "line 1" would mislead.
+    pub(crate) fn in_json_line(error: serde_json::Error) -> Self {
+        Self::Invalid(
+            error.to_string().replace(" at line 1 column", " at column").replace(char::is_control, " "),
+        )
+    }
 }

@@ -12,7 +12,7 @@
 //! # Ok::<(), tengen::Error>(())
 //! ```
 
-// Parts of the pipeline serve only the trainer and the commands.
+// Parts of the pipeline serve only the trainer, the commands and the server.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each module uses only those above it.
@@ -25,6 +25,9 @@ mod simd;
 mod game;
 
 pub mod flip;
+
+#[cfg(feature = "cli")]
+mod tictactoe;
 
 mod scan;
 
@@ -39,6 +42,9 @@ mod search;
 mod engine;
 
 #[cfg(feature = "cli")]
+mod answer;
+
+#[cfg(feature = "cli")]
 mod opening;
 
 #[cfg(feature = "cli")]
@@ -46,6 +52,9 @@ mod record;
 
 #[cfg(feature = "cli")]
 mod protocol;
+
+#[cfg(feature = "cli")]
+mod table;
 
 #[cfg(feature = "cli")]
 mod page;

@@ -28,7 +28,7 @@ pub struct SearchArgs {
     threads: Option<u16>,
     /// From 1, the classic player, to 10, full strength
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u8).range(1..=10))]
-    level: u8,
+    pub level: u8,
     /// Fix the random choices, of the opening and of the lower levels
     #[arg(long, value_name = "N")]
     seed: Option<u64>,

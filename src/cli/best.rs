@@ -9,9 +9,9 @@ use serde::Serialize;
 use super::args::SearchArgs;
 use super::board::{Drawing, spaced};
 use super::input::InputArgs;
-use crate::engine::{Line, Report, Score};
+use crate::answer::Answer;
+use crate::engine::Score;
 use crate::game::Position;
-use crate::grid::Point;
 
 #[derive(Args)]
 pub struct Best {
@@ -33,71 +33,30 @@ impl Best {
                 engine.clear();
             }
             let report = engine.best_move(&position, &limits)?;
-            Ok(Answer::new(position, &report))
+            Ok(Shown { answer: Answer::new(&report), position })
         })
     }
 }
 
 #[derive(Serialize)]
-struct Answer {
+struct Shown {
     #[serde(flatten)]
-    best: Candidate,
-    depth: u32,
-    nodes: u64,
-    time_ms: u64,
-    lines: Vec<Candidate>,
+    answer: Answer,
     #[serde(skip)]
     position: Position,
 }
 
-#[derive(Serialize)]
-struct Candidate {
-    #[serde(rename = "move")]
-    cell: Point,
-    point: [usize; 2],
-    score: i32,
-    mate: Option<i32>,
-    win_rate: f64,
-    pv: Vec<Point>,
-}
-
-impl Candidate {
-    fn new(line: &Line) -> Self {
-        let cell = line.pv[0];
-        Self {
-            cell,
-            point: [cell.x(), cell.y()],
-            score: line.score.value(),
-            mate: line.score.mate(),
-            win_rate: (line.score.win_rate() * 1e4).round() / 1e4,
-            pv: line.pv.clone(),
-        }
-    }
-}
-
-impl Answer {
-    fn new(position: Position, report: &Report) -> Self {
-        Self {
-            best: Candidate::new(&report.lines[0]),
-            depth: report.depth,
-            nodes: report.nodes,
-            time_ms: report.time.as_millis() as u64,
-            lines: report.lines.iter().map(Candidate::new).collect(),
-            position,
-        }
-    }
-}
-
-impl fmt::Display for Answer {
+impl fmt::Display for Shown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let best = self.best.cell;
-        Drawing::new(&self.position).mark([best], '*').frame(Some(best)).fmt(f)?;
+        let Self { answer, position } = self;
+        let best = answer.best.cell;
+        Drawing::new(position).mark([best], '*').frame(Some(best)).fmt(f)?;
         writeln!(f, "move  score  win rate  line")?;
-        for line in &self.lines {
+        for line in &answer.lines {
             let (score, percent) = (Score(line.score), 100.0 * line.win_rate);
             writeln!(f, "{:4} {score:>6} {percent:8.1}%  {}", line.cell, spaced(&line.pv))?;
         }
-        writeln!(f, "depth {}, {} nodes, {} ms", self.depth, self.nodes, self.time_ms)?;
-        writeln!(f, "best move for {}: {best}", self.position.to_move())
+        writeln!(f, "depth {}, {} nodes, {} ms", answer.depth, answer.nodes, answer.time_ms)?;
+        writeln!(f, "best move for {}: {best}", position.to_move())
     }
 }

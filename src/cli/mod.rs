@@ -6,16 +6,19 @@ mod best;
 mod board;
 mod brain;
 mod completions;
+mod console;
 mod convert;
 mod draft;
 mod explain;
 mod flip;
 mod input;
 mod openings;
+mod play;
 mod review;
 mod show;
 mod solve;
 mod source;
+mod tictactoe;
 mod tournament;
 mod train;
 
@@ -44,6 +47,9 @@ enum Command {
     Explain(explain::Explain),
     /// Judge every move of a game: win rates, mistakes and forced wins
     Review(review::Review),
+    /// Play a game in the terminal
+    Play(play::Play),
+    /// Play and analyse in a browser, and answer scripts over HTTP
     /// Write games as SGF, Piskvork's .psq or move lists
     Convert(convert::Convert),
     /// Play a match or a tournament between Gomocup engines
@@ -61,6 +67,9 @@ enum Command {
     /// The flip puzzle
     #[command(subcommand)]
     Flip(flip::FlipCommand),
+    /// Tic-tac-toe, on boards of 3 to 9
+    #[command(subcommand)]
+    Tictactoe(tictactoe::TicTacToeCommand),
 }
 
 impl Command {
@@ -71,6 +80,7 @@ impl Command {
             Self::Show(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Review(command) => command.run(),
+            Self::Play(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Match(command) => command.run(),
             Self::Openings(command) => command.run(),
@@ -79,6 +89,7 @@ impl Command {
             Self::Completions(command) => command.run(),
             Self::Brain => brain::run(),
             Self::Flip(command) => command.run(),
+            Self::Tictactoe(command) => command.run(),
         }
     }
 }

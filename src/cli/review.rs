@@ -103,6 +103,7 @@ fn review_with_progress(reviewer: &mut Reviewer, record: &Record) -> Result<revi
             logged = Instant::now();
             eprintln!("{task}: {}%", bar.position());
         }
+        Ok(())
     })?)
 }
 

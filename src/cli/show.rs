@@ -74,9 +74,8 @@ impl Description {
             None => format!("{} ({}) to move", self.to_move, ['X', 'O'][self.to_move]),
             Some(Outcome::Draw) => "drawn".into(),
             Some(Outcome::Win(winner)) => {
-                let has_line =
-                    self.position.stones(winner).iter().any(|point| self.position.wins(point, winner));
-                format!("{winner} has won{}", if has_line { "" } else { " by black's foul" })
+                let by_foul = self.position.winning_line().is_empty();
+                format!("{winner} has won{}", if by_foul { " by black's foul" } else { "" })
             }
         }
     }

@@ -150,7 +150,7 @@ impl SourceArgs {
         (is_typed || !self.words.first().is_some_and(is_file)).then_some(text)
     }
 
-    fn options(&self) -> Options {
+    pub fn options(&self) -> Options {
         Options { rule: self.board.rule, size: self.board.size, encoding: self.encoding, variations: false }
     }
 

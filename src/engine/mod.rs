@@ -119,6 +119,10 @@ impl Engine {
         self.seed = seed;
     }
 
+    pub(crate) fn seed(&self) -> Option<u64> {
+        self.seed
+    }
+
     /// Sizes the hash table in bytes. By default it grows with the searches, up to 256 MiB.
     pub fn set_hash_size(&mut self, bytes: Option<usize>) {
         self.memory.hash = bytes;

@@ -16,6 +16,8 @@
 //! # Ok::<(), tengen::Error>(())
 //! ```
 
+#[cfg(feature = "cli")]
+pub(crate) mod attempt;
 mod solve;
 mod state;
 

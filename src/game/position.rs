@@ -198,6 +198,21 @@ impl Position {
         self.stones.wins(point, color, self.rule)
     }
 
+    /// The stones that won the game, from one end to the other. A draw and a foul have none.
+    pub(crate) fn winning_line(&self) -> Vec<Point> {
+        let Some(Outcome::Win(winner)) = self.outcome else { return Vec::new() };
+        let mut stones = self.moves.iter().rev().filter(|&&point| self.stone(point) == Some(winner));
+        let Some((direction, run)) =
+            stones.find_map(|&point| self.stones.winning_run(point, winner, self.rule))
+        else {
+            return Vec::new();
+        };
+        std::iter::successors(Some(run.ends[0]), |point| Some(point.step(direction, 1)))
+            .skip(1)
+            .take(run.length)
+            .collect()
+    }
+
     pub(crate) fn stones(&self, color: Color) -> Bitboard {
         self.stones.live[color]
     }

@@ -45,9 +45,14 @@ impl Stones {
 
     /// Whether a stone of `color` on `point` is part of a winning line.
     pub fn wins(&self, point: Point, color: Color, rule: Rule) -> bool {
-        Direction::ALL.into_iter().any(|direction| {
-            let run = self.run(point, direction, color);
-            rule.run_wins(color, run.length, run.ends.iter().all(|&end| self.live[!color].contains(end)))
-        })
+        self.winning_run(point, color, rule).is_some()
+    }
+
+    pub fn winning_run(&self, point: Point, color: Color, rule: Rule) -> Option<(Direction, Run)> {
+        Direction::ALL.into_iter().map(|direction| (direction, self.run(point, direction, color))).find(
+            |(_, run)| {
+                rule.run_wins(color, run.length, run.ends.iter().all(|&end| self.live[!color].contains(end)))
+            },
+        )
     }
 }

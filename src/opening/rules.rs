@@ -1,7 +1,9 @@
 //! The opening rules, as a referee that takes one click at a time.
 
 use std::fmt;
-use std::ops::Not;
+use std::ops::{Index, IndexMut, Not};
+
+use serde::{Deserialize, Serialize};
 
 use super::shape::{distinct_moves, shape};
 use crate::error::Error;
@@ -14,7 +16,8 @@ pub(super) const RIF_FIFTHS: usize = 2;
 pub(super) const MOST_FIFTHS: usize = 8;
 
 /// A way to take away the first player's advantage. Each begins with three stones and a choice of colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
 pub enum OpeningRule {
     /// Three stones anywhere, and the opponent picks a colour
     Swap,
@@ -34,12 +37,31 @@ impl OpeningRule {
 }
 
 /// A side of the table. Colours change hands during an opening, and these do not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Player {
     /// Who lays the first stones, and holds Black until a swap.
     First,
     /// Who picks a colour first.
     Second,
+}
+
+impl Player {
+    pub(crate) const BOTH: [Self; 2] = [Self::First, Self::Second];
+}
+
+impl<T> Index<Player> for [T; 2] {
+    type Output = T;
+
+    fn index(&self, player: Player) -> &T {
+        &self[player as usize]
+    }
+}
+
+impl<T> IndexMut<Player> for [T; 2] {
+    fn index_mut(&mut self, player: Player) -> &mut T {
+        &mut self[player as usize]
+    }
 }
 
 impl Not for Player {
@@ -83,7 +105,8 @@ impl fmt::Display for Step {
 }
 
 /// What a player does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Action {
     /// Places, offers or keeps a stone, as the step has it.
     Cell(Point),

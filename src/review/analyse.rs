@@ -69,24 +69,28 @@ struct Stage {
 }
 
 impl Reviewer {
-    /// `progress` hears what part of the work is done, from 0 to 1.
-    pub fn review(&mut self, record: &Record, mut progress: impl FnMut(f64)) -> Result<Review, Error> {
+    /// `progress` hears what part of the work is done, from 0 to 1. An error of its ends the review.
+    pub fn review(
+        &mut self,
+        record: &Record,
+        mut progress: impl FnMut(f64) -> Result<(), Error>,
+    ) -> Result<Review, Error> {
         let mut stages = stages(record)?;
         let (count, parts) = (stages.len(), f64::from(SOLVER_PARTS));
         let mut done = 0.0;
         let mut advance = |weight: f64| {
             done += weight;
-            progress(done / (count as f64 * (parts + 1.0)));
+            progress(done / (count as f64 * (parts + 1.0)))
         };
         self.engine.clear();
         for stage in &mut stages {
             stage.proof = self.prove(&stage.position)?;
-            advance(1.0);
+            advance(1.0)?;
         }
         let mut next = self.last_standing(&stages)?;
         let mut moves = Vec::new();
         for ply in (0..count - 1).rev() {
-            advance(parts);
+            advance(parts)?;
             let played = next.before(stages[ply].played);
             let best = self.standing(&stages, ply, &played)?;
             moves.push(judge(&stages[ply], ply, &played, &best, next.win));

@@ -81,7 +81,7 @@ pub struct Win {
 
 impl Review {
     /// Black's win rate before the first move and after each.
-    fn black_rates(&self) -> Vec<f64> {
+    pub fn black_rates(&self) -> Vec<f64> {
         let start = self.moves.first().map(|first| first.for_black(first.best_win_rate));
         start.into_iter().chain(self.moves.iter().map(|turn| turn.for_black(turn.win_rate))).collect()
     }

@@ -1,0 +1,68 @@
+use super::{Game, Seat, Setup, Start};
+use crate::engine::{Engine, Limits, Stop};
+use crate::game::{Rule, parse_moves};
+use crate::opening::{Action, OpeningRule, Player};
+
+fn setup(seats: [Seat; 2]) -> Setup {
+    Setup { start: Start::default(), seats, opening: None, clock: None }
+}
+
+fn play(game: &mut Game, moves: &str) {
+    parse_moves(moves).unwrap().into_iter().for_each(|point| game.act(Action::Cell(point)).unwrap());
+}
+
+#[test]
+fn an_undo_is_one_ply_between_people_and_a_whole_turn_against_the_engine() {
+    let (person, engine) = (Seat::Person, Seat::Engine(1));
+    for (seats, left) in [([person, person], 3), ([person, engine], 2), ([engine, person], 3)] {
+        let mut game = Game::new(setup(seats)).unwrap();
+        play(&mut game, "h8 i9 j8 g9");
+        game.undo().unwrap();
+        assert_eq!(game.position().moves().len(), left, "{seats:?}");
+    }
+    let mut game = Game::new(setup([engine, person])).unwrap();
+    play(&mut game, "h8");
+    assert_eq!(game.undo().unwrap_err().to_string(), "there is no move to take back");
+}
+
+#[test]
+fn a_clock_gains_once_a_turn_and_stays_with_its_player_through_a_swap() {
+    let clock = Some("1+2".parse().unwrap());
+    let mut game =
+        Game::new(Setup { clock, opening: Some(OpeningRule::Swap), ..setup([Seat::Person; 2]) }).unwrap();
+    game.elapse(10_000);
+    play(&mut game, "h8 i9 j8");
+    game.act(Action::Take(crate::Color::Black)).unwrap();
+    assert_eq!(Player::BOTH.map(|player| game.clock(player)), [Some(52_000), Some(62_000)]);
+    assert_eq!(game.turn(), Some(Player::First));
+    game.elapse(51_999);
+    assert_eq!(game.status(), "White to move");
+    game.elapse(1);
+    assert_eq!(game.status(), "Black wins: White ran out of time");
+    assert!(game.undo().is_err() && game.act(Action::Cell("a1".parse().unwrap())).is_err());
+}
+
+#[test]
+fn a_loaded_game_keeps_its_colours_after_a_pass() {
+    let moves = ["h8", "", "i8", "a1"].map(|cell| cell.parse().ok()).to_vec();
+    let start = Start { moves, ..Start::default() };
+    let expected = start.record().position().unwrap();
+    let mut game = Game::new(Setup { start, ..setup([Seat::Person; 2]) }).unwrap();
+    assert_eq!(game.position(), &expected);
+    assert!(game.undo().is_ok() && game.undo().is_ok() && game.undo().is_err());
+}
+
+#[test]
+fn engines_finish_a_game_under_every_opening_rule() {
+    let (mut engine, limits) = (Engine::new(), Limits::default().with_nodes(2000));
+    for opening in [OpeningRule::Swap, OpeningRule::Swap2, OpeningRule::Rif, OpeningRule::Soosyrv8] {
+        let start = Start { rule: Rule::Renju, size: "7".parse().unwrap(), ..Start::default() };
+        let seats = [Seat::Engine(1), Seat::Engine(4)];
+        let mut game = Game::new(Setup { start, seats, opening: Some(opening), clock: None }).unwrap();
+        while game.awaits_engine() {
+            game.act_as_engine(&game.think(&mut engine, &limits, &Stop::default()).unwrap()).unwrap();
+        }
+        let record = game.record(|player| game.engine_name(player));
+        assert!(record.result.is_some() && record.position().unwrap().outcome() == record.result);
+    }
+}

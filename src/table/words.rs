@@ -1,0 +1,72 @@
+//! A game in words, which the terminal, the browser and a saved file share.
+
+use super::game::Forfeit;
+use super::{Game, Seat};
+use crate::game::Outcome;
+use crate::grid::Color;
+use crate::opening::{Action, Player};
+use crate::record::Record;
+
+impl Game {
+    /// Who must do what, or who won and how.
+    pub fn status(&self) -> String {
+        if let Some(player) = self.turn() {
+            let side = side(self.color(player));
+            return self.step().map_or_else(|| format!("{side} to move"), |step| format!("{side} to {step}"));
+        }
+        match self.outcome() {
+            Some(Outcome::Win(winner)) => format!("{} wins: {}", side(winner), self.reason()),
+            _ => format!("Draw: {}", self.reason()),
+        }
+    }
+
+    /// Why a finished game ended.
+    fn reason(&self) -> String {
+        if let Some((loser, forfeit)) = self.forfeit() {
+            let deed = match forfeit {
+                Forfeit::Resigned => "resigned",
+                Forfeit::Left => "left the game",
+                Forfeit::OutOfTime => "ran out of time",
+            };
+            return format!("{} {deed}", side(self.color(loser)));
+        }
+        match (self.position().winning_line().as_slice(), self.outcome()) {
+            (line @ [first, .., last], _) => format!("{} in a row from {first} to {last}", line.len()),
+            (_, Some(Outcome::Win(_))) => "Black played a foul".into(),
+            _ => "the board is full".into(),
+        }
+    }
+
+    /// What an engine's seat is called. A person's name is not the game's business.
+    pub fn engine_name(&self, player: Player) -> Option<String> {
+        match self.seat(player) {
+            Seat::Person => None,
+            Seat::Engine(level) => Some(format!("Tengen, level {level}")),
+        }
+    }
+
+    /// The game as a file holds it.
+    pub fn record(&self, name: impl Fn(Player) -> Option<String>) -> Record {
+        Record {
+            players: Color::BOTH.map(|color| name(self.holder(color)).unwrap_or_default()),
+            result: self.outcome(),
+            reason: self.outcome().map(|_| self.reason()).unwrap_or_default(),
+            ..self.sheet().record()
+        }
+    }
+}
+
+fn side(color: Color) -> &'static str {
+    ["Black", "White"][color]
+}
+
+/// As in `h8` or `add two stones, g7, k9`.
+pub fn in_words(actions: &[Action]) -> String {
+    let words = |action: &Action| match action {
+        Action::Cell(point) => point.to_string(),
+        Action::Take(color) => format!("take {}", side(*color)),
+        Action::AddTwo => "add two stones".into(),
+        Action::Declare(count) => format!("ask for {count}"),
+    };
+    actions.iter().map(words).collect::<Vec<_>>().join(", ")
+}
