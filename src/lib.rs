@@ -13,7 +13,7 @@
 //! ```
 
 // Parts of the pipeline serve only the trainer, the commands and the server.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
 
 // Each module uses only those above it.
 mod grid;
@@ -67,6 +67,9 @@ mod arena;
 
 #[cfg(feature = "cli")]
 mod train;
+
+#[cfg(feature = "web")]
+mod web;
 
 #[cfg(feature = "cli")]
 mod cli;

@@ -15,6 +15,8 @@ mod input;
 mod openings;
 mod play;
 mod review;
+#[cfg(feature = "web")]
+mod serve;
 mod show;
 mod solve;
 mod source;
@@ -50,6 +52,8 @@ enum Command {
     /// Play a game in the terminal
     Play(play::Play),
     /// Play and analyse in a browser, and answer scripts over HTTP
+    #[cfg(feature = "web")]
+    Serve(serve::Serve),
     /// Write games as SGF, Piskvork's .psq or move lists
     Convert(convert::Convert),
     /// Play a match or a tournament between Gomocup engines
@@ -81,6 +85,8 @@ impl Command {
             Self::Explain(command) => command.run(),
             Self::Review(command) => command.run(),
             Self::Play(command) => command.run(),
+            #[cfg(feature = "web")]
+            Self::Serve(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Match(command) => command.run(),
             Self::Openings(command) => command.run(),

@@ -6,12 +6,18 @@
 
 mod engine;
 mod game;
+#[cfg(feature = "web")]
+pub mod log;
+#[cfg(feature = "web")]
+mod seats;
 mod setup;
 #[cfg(test)]
 mod tests;
 mod words;
 
 pub use game::{Game, fouls};
+#[cfg(feature = "web")]
+pub use seats::{Command, Guest, Table};
 pub use setup::{Clock, Seat, Setup, Start};
 pub use words::in_words;
 

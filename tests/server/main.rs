@@ -1,0 +1,179 @@
+//! `tengen serve`, over its sockets. The pages have their own tests, in `tests/browser`.
+
+mod client;
+#[allow(dead_code)]
+#[path = "../program/mod.rs"]
+mod program;
+
+use std::fs;
+use std::io::{BufRead, Read};
+
+use client::{Server, guest, moves, stone};
+use serde_json::{Value, json};
+use tempfile::{TempDir, tempdir};
+
+fn start(flags: &str) -> (TempDir, Server) {
+    let folder = tempdir().unwrap();
+    let server = Server::start(folder.path(), flags);
+    (folder, server)
+}
+
+#[track_caller]
+fn assert_refused((status, reply): (u16, Value), expected: u16, cause: &str) {
+    assert!(status == expected && reply["error"].as_str().unwrap().contains(cause), "{status} {reply}");
+}
+
+#[test]
+fn the_json_route_answers_as_the_command_does() {
+    let (_folder, server) = start("--max-time-ms 30000");
+    let asked = json!({"id": 7, "rule": "renju", "moves": "h8i9j8g9", "nodes": 3000, "lines": 2});
+    let mut expected =
+        program::tengen(&format!("best --json --nodes 3000 --lines 2 {asked}")).json().remove(0);
+    for _ in 0..2 {
+        let (status, reply) = server.post("/api/best", &asked);
+        expected["time_ms"] = reply["time_ms"].clone();
+        assert_eq!((status, &reply), (200, &expected));
+    }
+    for (asked, cause) in [
+        (json!({"moves": "h8h8"}), "move 2: h8 is occupied"),
+        (json!({"time_ms": 30_001}), "limit of 30000"),
+        (json!({"level": 11}), "level 11 is not from 1 to 10"),
+        (json!({"depth": -1}), "depth"),
+        (json!({"moves": "a1b1a2b2a3b3a4b4a5"}), "the game is over"),
+        (json!([]), "a JSON object"),
+    ] {
+        assert_refused(server.post("/api/best", &asked), 400, cause);
+    }
+    assert_refused(server.request("/api/best", "Host: localhost", "{"), 400, "bad JSON");
+    assert_refused(
+        server.request("/api/best", "Host: localhost", &" ".repeat((1 << 20) + 1)),
+        413,
+        "at most 1 MiB",
+    );
+}
+
+#[test]
+fn other_hosts_and_origins_are_refused() {
+    let (_folder, server) = start("--allow-host club.test");
+    assert!(server.address.starts_with("127.0.0.1:"));
+    let ask = |headers| server.request("/api/best", headers, r#"{"level": 1}"#);
+    assert_refused(ask("Host: other.test"), 403, "--allow-host other.test");
+    assert_refused(ask("Host: localhost.other.test"), 403, "not known as");
+    assert_refused(ask("Accept: */*"), 403, "no Host");
+    for origin in ["http://other.test", "http://localhost:81", "null"] {
+        let headers = format!("Host: localhost:80\r\nOrigin: {origin}");
+        assert_refused(server.request("/app/tables/1", &headers, ""), 403, "another site");
+    }
+    for headers in ["Host: [::1]:80", "Host: club.test\r\nOrigin: https://club.test"] {
+        assert_eq!(ask(headers).0, 200);
+    }
+}
+
+#[test]
+fn only_the_holder_of_a_seat_acts_for_it() {
+    let (_folder, server) = start("");
+    let (id, [mut black, mut white]) = server.pair(json!({}));
+    let mut watcher = server.join(&id, "watcher");
+    assert_eq!(white.order(stone("h8")).unwrap_err(), "it is not your turn");
+    black.order(stone("h8")).and(black.order(json!("undo"))).and(black.order(json!("undo"))).unwrap();
+    for command in
+        [stone("i9"), json!("undo"), json!("decline"), json!("resign"), json!("leave"), json!("restart")]
+    {
+        assert_eq!(watcher.order(command).unwrap_err(), "you hold no seat");
+    }
+    assert_eq!(watcher.order(json!({"sit": "first"})).unwrap_err(), "that seat is taken");
+    let table = watcher.see(|table| !table["request"].is_null()).unwrap();
+    assert!(moves(table).len() == 1 && !table.to_string().contains("secret"));
+    assert!(!server.post("/app/lobby", &guest("watcher")).1.to_string().contains("secret"));
+
+    drop(white);
+    watcher.see(|table| table["seats"][1]["is_away"] == true).unwrap();
+    server.join(&id, "white").order(json!("undo")).unwrap();
+    watcher.see(|table| moves(table).is_empty()).unwrap();
+}
+
+#[test]
+fn a_clock_runs_out_by_itself() {
+    let (_folder, server) = start("");
+    let (_, [mut black, _]) = server.pair(json!({"clock": {"ms": 1000, "increment_ms": 0}}));
+    assert_eq!(
+        black.see(|table| table["is_over"] == true).unwrap()["status"],
+        "White wins: Black ran out of time"
+    );
+    assert_eq!(black.order(stone("h8")).unwrap_err(), "the game is over");
+}
+
+#[test]
+fn each_limit_has_its_refusal() {
+    let (_folder, server) = start("--max-tables 1 --max-connections 2");
+    let (id, [mut black, mut white]) = server.pair(json!({}));
+    assert_refused(server.try_table("other", json!({})), 503, "the limit of 1 tables");
+    assert_refused(server.try_table(&"n".repeat(25), json!({})), 400, "1 to 24 characters");
+    black.see(|_| true).unwrap();
+    assert_eq!(server.join(&id, "third").answer().unwrap_err(), "the limit of 2 connections is reached");
+    assert!(black.order(json!({"say": "x".repeat(201)})).unwrap_err().contains("1 to 200 characters"));
+    for (command, cause) in
+        [(json!({"say": "hello"}), "2 messages a second"), (json!("nonsense"), "20 commands a second")]
+    {
+        assert!(
+            (0..100).any(|_| black.order(command.clone()).is_err_and(|error| error.contains(cause))),
+            "{cause}"
+        );
+    }
+    assert!(white.order(json!({"say": "x".repeat(5000)})).unwrap_err().contains("at most 4 KiB"));
+}
+
+#[test]
+fn a_long_search_holds_up_no_table_and_ends_with_its_reader() {
+    let (_folder, server) = start("--max-searches 1 --max-time-ms 600000");
+    let mut analysis =
+        server.send("/app/lines", "Host: localhost", r#"{"moves": ["a1", "o15", "a15", "o1"]}"#);
+    assert!(analysis.by_ref().lines().any(|line| line.unwrap().contains("win_rate")));
+    let mut person =
+        server.join(&server.table("person", json!({"seats": ["person", {"engine": 2}]})), "person");
+    person.order(stone("h8")).unwrap();
+    person.see(|table| moves(table).len() == 2).unwrap();
+    assert_refused(server.post("/api/best", &json!({"level": 1})), 503, "the limit of 1 searches");
+    drop(analysis);
+    assert_eq!(server.post("/api/best", &json!({"level": 1})).0, 200);
+}
+
+#[test]
+fn games_survive_a_kill_and_a_torn_line() {
+    let (folder, server) = start("");
+    let (id, [mut black, mut white]) = server.pair(json!({}));
+    black.order(stone("h8")).and(white.order(stone("i9"))).unwrap();
+    let second = program::run(program::command("serve --port 0 --data").arg(folder.path()), b"");
+    second.assert_refused("another server is using it");
+    drop(server);
+
+    let path = folder.path().join(format!("table-{id}.jsonl"));
+    fs::write(&path, fs::read_to_string(&path).unwrap() + r#"{"ms":0,"event":{"gu"#).unwrap();
+    Server::start(folder.path(), "").join(&id, "black").order(stone("j8")).unwrap();
+    let server = Server::start(folder.path(), "");
+    assert_eq!(moves(server.join(&id, "white").see(|_| true).unwrap()), ["h8", "i9", "j8"]);
+}
+
+#[test]
+fn a_stored_table_opens_and_a_damaged_one_is_left_alone() {
+    let (folder, log) = (tempdir().unwrap(), include_str!("../fixtures/table-v1.jsonl"));
+    let damaged = log.replace("j10", "h8");
+    fs::write(folder.path().join("table-good.jsonl"), log).unwrap();
+    fs::write(folder.path().join("table-bad.jsonl"), &damaged).unwrap();
+    let mut server = Server::start(folder.path(), "");
+    let mut watcher = server.join("good", "watcher");
+    let table = watcher.see(|_| true).unwrap();
+    assert_eq!(moves(table), ["h8", "h9", "j10", "g7", "k9"]);
+    assert_eq!(
+        [&table["seats"][0]["name"], &table["seats"][0]["clock_ms"]],
+        [&json!("Tengen, level 3"), &json!(302_960)]
+    );
+    assert_eq!(server.join("bad", "watcher").answer().unwrap_err(), "there is no such table");
+
+    let mut errors = server.child.stderr.take().unwrap();
+    drop(server);
+    assert!(
+        std::io::read_to_string(&mut errors).unwrap().contains("table-bad.jsonl: line 4: h8 is occupied")
+    );
+    assert_eq!(fs::read_to_string(folder.path().join("table-bad.jsonl")).unwrap(), damaged);
+}
