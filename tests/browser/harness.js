@@ -1,0 +1,96 @@
+// Starts `tengen serve` and a headless Chromium. TENGEN and CHROMIUM name other programs than the usual ones.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { after, afterEach, before } from "node:test";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const program = process.env.TENGEN ?? fileURLToPath(new URL("../../target/debug/tengen", import.meta.url));
+export const folder = mkdtempSync(join(tmpdir(), "tengen-browser-"));
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
+
+const troubles = [];
+let server, address, browser;
+
+async function serve(port) {
+  const flags = ["--port", port, "--data", join(folder, "tables"), "--time-ms", "100", "--max-time-ms", "6000"];
+  server = spawn(program, ["serve", ...flags], { stdio: ["ignore", "pipe", "inherit"] });
+  const [line] = await once(createInterface(server.stdout), "line");
+  address = new URL(line.split(" ").at(-1));
+}
+
+async function kill() {
+  server.kill("SIGKILL");
+  await once(server, "exit");
+}
+
+export async function restartServer() {
+  await kill();
+  await serve(address.port);
+}
+
+before(async () => {
+  const onPath = process.env.PATH.split(delimiter).map((place) => join(place, "chromium"));
+  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+  [browser] = await Promise.all([chromium.launch({ executablePath, args: ["--disable-gpu"] }), serve("0")]);
+});
+
+afterEach(async () => {
+  await Promise.all(browser.contexts().map((context) => context.close()));
+  assert.deepEqual(troubles.splice(0), []);
+});
+
+after(async () => {
+  await Promise.all([browser?.close(), kill()]);
+  rmSync(folder, { recursive: true });
+});
+
+/** A page in a browser of its own. A script's error or a request to elsewhere fails the test. */
+export async function visit(path, options = {}) {
+  const page = await (await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options })).newPage();
+  page.on("pageerror", (error) => troubles.push(error.message));
+  page.on("console", (message) => /Content Security Policy/.test(message.text()) && troubles.push(message.text()));
+  page.on("request", (request) => /^(file|blob):/.test(request.url()) || request.url().startsWith(address) || troubles.push(request.url()));
+  await page.goto(new URL(path, address).href);
+  return page;
+}
+
+/** Fills in the form for a new game, and waits for the table. */
+export async function newGame(page, choices) {
+  for (const [id, value] of Object.entries(choices)) {
+    await (["name", "size", "minutes"].includes(id) ? page.fill(`#${id}`, value) : page.selectOption(`#${id}`, value));
+  }
+  await page.click("#start");
+  await page.locator("#board .grid").waitFor();
+}
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).last().click();
+export const reads = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
+export const cells = (page, style) => page.$$eval(`#board ${style}`, (marks) => marks.map((mark) => mark.dataset.cell));
+export const counts = (page, selector, count) =>
+  page.waitForFunction(([query, wanted]) => document.querySelectorAll(query).length === wanted, [selector, count]);
+
+/** Clicks or taps well off the point, which must still be the nearest. */
+export async function click(page, cell) {
+  await page.locator("#board").scrollIntoViewIfNeeded();
+  const point = { x: cell.charCodeAt(0) - 97 + 0.4, y: cell.slice(1) - 1 - 0.4 };
+  const place = (board, at) => DOMPoint.fromPoint(at).matrixTransform(board.getScreenCTM()).toJSON();
+  const { x, y } = await page.locator("#board").evaluate(place, point);
+  await (page.viewportSize().width === PHONE.viewport.width ? page.touchscreen.tap(x, y) : page.mouse.click(x, y));
+}
+
+export async function play(page, cell) {
+  await click(page, cell);
+  await page.locator(`#board .stone[data-cell=${cell}]`).waitFor();
+}
+
+/** Checks that the page fits its width. With SCREENSHOTS set to a folder, it also leaves a picture there. */
+export async function look(page, name) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
+  assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= page.viewportSize().width, name);
+}

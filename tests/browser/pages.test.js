@@ -1,0 +1,258 @@
+// The pages, as people use them.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { PHONE, cells, click, counts, folder, look, newGame, play, press, program, reads, restartServer, visit } from "./harness.js";
+
+const MARKUP = "<img src=x onerror=f()>";
+const tengen = (...words) => execFileSync(program, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+const upload = (page, text) => page.setInputFiles("#file", { name: "file", mimeType: "text/plain", buffer: Buffer.from(text) });
+
+async function downloaded(page, act) {
+  const [download] = await Promise.all([page.waitForEvent("download"), act()]);
+  return download.path();
+}
+
+test("a whole game against the engine, by pointer and by keyboard", async () => {
+  const page = await visit("/");
+  await newGame(page, { opponent: "engine", level: "4", minutes: "5" });
+  await page.locator("#board").focus();
+  for (const key of ["ArrowLeft", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+  await counts(page, ".stone", 2);
+  assert.deepEqual(await cells(page, ".black.stone"), ["g7"]);
+  await click(page, "g7");
+  await reads(page, "#toast", "g7 is occupied");
+  await press(page, "Undo");
+  await counts(page, ".stone", 0);
+  await press(page, "Hint");
+  await counts(page, "#board .best", 1);
+
+  // Stones three apart on the rim make nothing, so the engine wins.
+  const rim = [..."adgjm"].flatMap((column) => [`${column}1`, `${column}15`]).concat(["a4", "a7", "a10", "o4", "o7", "o10"]);
+  for (const cell of rim) {
+    await reads(page, "#status", /Black to move|wins/);
+    if ((await page.textContent("#status")).includes("wins")) break;
+    if (!(await cells(page, ".stone")).includes(cell)) await play(page, cell);
+  }
+  await reads(page, "#status", "White wins");
+  assert.ok((await cells(page, ".white.winning")).length >= 5);
+  await look(page, "engine");
+  const saved = await downloaded(page, () => page.selectOption("#save", "game.sgf"));
+  assert.equal(JSON.parse(tengen("show", saved, "--json")).result, "white");
+  await press(page, "Restart");
+  await counts(page, ".stone", 0);
+});
+
+test("two players and a watcher, with undo, a reload, a restart of the server, resigning and leaving", async () => {
+  const black = await visit("/");
+  await look(black, "new");
+  await newGame(black, { name: MARKUP, opponent: "listed", rule: "renju" });
+  await reads(black, "#status", "Waiting for a player");
+  const white = await visit("/", PHONE);
+  await reads(white, "#listed", MARKUP);
+  await look(white, "lobby-phone");
+  await white.getByRole("link", { name: "Take White" }).click();
+  await reads(white, ".seat.white", "you");
+  const watcher = await visit("/", { colorScheme: "dark" });
+  await watcher.getByRole("link", { name: "Watch" }).click();
+  await reads(black, "#watchers", "Watching: Guest");
+
+  for (const [ply, cell] of ["f10", "e9", "g10", "i7", "h8", "g7", "h9", "k9"].entries()) await play([black, white][ply % 2], cell);
+  await counts(black, ".foul[data-cell=h10]", 1);
+  await click(black, "h10");
+  await reads(black, "#toast", "h10 is forbidden to Black: double three");
+  await click(watcher, "a1");
+  await reads(watcher, "#toast", "you hold no seat");
+
+  await black.fill("#message", `${MARKUP} hello`);
+  await black.keyboard.press("Enter");
+  await reads(watcher, "#notes", `${MARKUP}: ${MARKUP} hello`);
+  await reads(watcher, ".seat.black", MARKUP);
+  assert.equal(await watcher.locator("main img").count(), 0);
+
+  await press(white, "Undo");
+  await press(black, "Decline");
+  await reads(white, "#notes", "declines");
+  await press(white, "Undo");
+  await reads(watcher, "#asked", "asks to take a move back");
+  await Promise.all([look(white, "table-phone"), look(watcher, "table-dark")]);
+  await press(black, "Agree");
+  await counts(watcher, ".stone", 7);
+
+  await white.reload();
+  await counts(white, ".stone", 7);
+  await black.setViewportSize({ width: 900, height: 600 });
+  await play(white, "k10");
+  await restartServer();
+  await reads(black, "#status", "Reconnecting");
+  await reads(black, "#status", "Black to move");
+  await play(black, "c3");
+  await counts(white, ".stone", 9);
+  await press(white, "Resign");
+  await white.click("#yes");
+  await reads(watcher, "#status", "Black wins: White resigned");
+
+  await press(white, "Restart");
+  await press(black, "Agree");
+  await counts(black, ".stone", 0);
+  await play(black, "h8");
+  await press(black, "Leave");
+  await press(black, "Cancel");
+  await play(white, "h9");
+  await press(black, "Leave");
+  await black.click("#yes");
+  await reads(black, "h1", "New game");
+  await reads(watcher, "#status", "White wins: Black left the game");
+  await press(watcher, "Take Black");
+  await reads(watcher, ".seat.black", "you");
+});
+
+test("an RIF opening", async () => {
+  const page = await visit("/");
+  await newGame(page, { opponent: "here", rule: "renju", opening: "rif" });
+  await click(page, "a1");
+  await reads(page, "#toast", "move 1 must be on h8");
+  for (const cell of ["h8", "h7", "h6"]) await play(page, cell);
+  await press(page, "Take Black");
+  await play(page, "h9");
+  await click(page, "g7");
+  await click(page, "i7");
+  await reads(page, "#toast", "i7 is the same as g7 under symmetry");
+  await click(page, "g9");
+  await reads(page, "#status", "White to keep one of the fifth moves");
+  assert.deepEqual(await cells(page, ".fifth"), ["g7", "g9"]);
+  await look(page, "rif");
+  await play(page, "g9");
+  await reads(page, "#status", "White to move");
+
+  await page.goto(new URL("/", page.url()).href);
+  await newGame(page, { opponent: "engine", side: "1" });
+  await press(page, "Take White");
+  await reads(page, "#status", "White to place a stone");
+  await play(page, "a1");
+  await counts(page, ".fifth", 2);
+  await play(page, (await cells(page, ".fifth"))[1]);
+  await reads(page, "#status", "White to move");
+});
+
+test("two engines play by themselves", async () => {
+  const page = await visit("/");
+  await newGame(page, { opponent: "engines", "black-level": "1", level: "2", size: "9x7" });
+  await page.locator(".stone").nth(2).waitFor();
+  await reads(page, "#terms", "9x7");
+});
+
+test("analysis: paste, lines, a forced win, a file, the graph and setting up", async () => {
+  const page = await visit("/analysis");
+  await page.fill("#text", "h8 a1 i8 a15 j9 o1 j10 o15");
+  await press(page, "Load");
+  await counts(page, ".stone", 8);
+  await reads(page, "#lines .rate", /%|win in/);
+  await page.locator(".candidate.top").waitFor();
+  await press(page, "Find a forced win");
+  await reads(page, "#verdict", "Black wins by threats");
+  assert.ok((await cells(page, ".line")).length >= 3);
+
+  await upload(page, `(;GM[4]SZ[15]PB[${MARKUP}];B[hh];W[ii]C[${MARKUP}];B[jh];W[ih];B[ig])(;GM[4]SZ[9];B[ee])`);
+  await reads(page, "#players", `After move 5 of 5 · ${MARKUP}`);
+  await press(page, "Graph the game");
+  await page.locator("#graph polygon").waitFor();
+  await look(page, "analysis");
+  await press(page, "First");
+  await counts(page, ".stone", 0);
+  for (const key of ["ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
+  await reads(page, "#comment", MARKUP);
+  assert.equal(await page.locator("main img").count(), 0);
+  await play(page, "c3");
+  await page.reload();
+  await press(page, "Leave this side line");
+  await reads(page, "#players", "After move 2 of 5");
+  assert.match(readFileSync(await downloaded(page, () => page.selectOption("#save", "game.txt")), "utf8"), /h8 ?i9 ?j8 ?i8 ?i7/);
+
+  await page.selectOption("#tool", "white");
+  for (const cell of ["a1", "a2", "a3", "a4"]) await play(page, cell);
+  await page.selectOption("#turn", "white");
+  await reads(page, "#lines button", /a5.*win in 1/);
+  await page.fill("#text", "h8 h8");
+  await press(page, "Load");
+  await reads(page, "#toast", "h8 is occupied");
+  await page.setViewportSize(PHONE.viewport);
+  await look(page, "analysis-phone");
+  await press(page, "Play on");
+  await newGame(page, { opponent: "engine" });
+  await reads(page, "#status", "White wins");
+});
+
+test("the flip puzzle, won and replayed", async () => {
+  const page = await visit("/flip");
+  const board = () => page.$$eval("#cells button", (all) => all.map((cell) => (cell.matches(".plus") ? "+" : "-")).join(""));
+  await reads(page, "#status", "Your move");
+  await page.locator("#cells button").first().click();
+  await reads(page, "#reply", "cell 0 shows -");
+  await press(page, "Hint");
+  await counts(page, ".hinted", 1);
+  const boards = Array(3).fill(await board());
+  for (const [index, cell] of JSON.parse(tengen("flip", "solve", "--json")).moves.entries()) {
+    await (index % 2 ? page.keyboard.press(String(cell)) : page.locator("#cells button").nth(cell).click());
+    await reads(page, "#reply", `Move ${index + 1}:`);
+    boards.push(await board());
+    if (index === 5) await page.reload().then(() => reads(page, "#reply", "Move 6:"));
+  }
+  await reads(page, "#status", "You won in 11 moves.");
+
+  await press(page, "Replay");
+  await reads(page, "#status", "Replay: input");
+  await reads(page, "#status", "You won in 11 moves.");
+  await press(page, "First");
+  for (const expected of boards) {
+    assert.equal(await board(), expected);
+    await press(page, "Next");
+  }
+  await look(page, "flip");
+  const record = await downloaded(page, () => press(page, "Save"));
+  assert.match(tengen("flip", "replay", record, "--delay-ms", "0"), /Refused[^]*You won in 11 moves/);
+  await upload(page, readFileSync(record, "utf8").replace('"input":"4"', '"input":"5"'));
+  await reads(page, "#toast", "line 4");
+  await page.setViewportSize(PHONE.viewport);
+  await look(page, "flip-phone");
+});
+
+test("tic-tac-toe against the computer, and with stones that are lifted", async () => {
+  const page = await visit("/tictactoe", PHONE);
+  const cell = (name) => page.getByRole("button", { name: new RegExp(`^${name} `) });
+  for (let stones = 1; !/wins|Draw/.test(await page.textContent("#status")); stones++) {
+    await page.getByRole("button", { name: /empty/ }).first().tap();
+    await counts(page, ".x", stones);
+    await reads(page, "#status", /X to move|wins|Draw/);
+  }
+  assert.match(await page.textContent("#status"), /O wins|Draw/);
+  for (const [id, value] of Object.entries({ computer: "none", size: "5", placing: "1" })) await page.selectOption(`#${id}`, value);
+  await counts(page, "#cells button", 25);
+  for (const name of ["A1", "A3", "B1", "C3", "E2", "E3", "A5", "B4", "C5", "E5", "C1"]) await cell(name).tap();
+  await page.getByRole("button", { name: "C1 X" }).waitFor();
+  assert.equal(await cell("A1").textContent(), "");
+  await look(page, "tictactoe-phone");
+  await page.reload();
+  for (const name of ["B2", "D1"]) await cell(name).tap();
+  await page.getByRole("button", { name: "D1 X" }).waitFor();
+  await cell("E4").tap();
+  await reads(page, "#status", "O wins");
+});
+
+test("the reports of a review and of a match draw the same board", async () => {
+  tengen("review", "h8i9j8i8i7", "--nodes", "500", "--html", "review.html");
+  const page = await visit(pathToFileURL(join(folder, "review.html")).href);
+  await press(page, "Last");
+  await counts(page, "#board :is(.black, .white)", 5);
+  await counts(page, "#graph polygon", 1);
+  await look(page, "review");
+  tengen("match", "tengen", "tengen", "--pairs", "1", "--nodes", "200", "--html", "match.html");
+  await page.goto(pathToFileURL(join(folder, "match.html")).href);
+  await page.keyboard.press("Home");
+  await press(page, "Next");
+  await counts(page, "#board .black", 1);
+  await look(page, "match");
+});
