@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Game, Seat, Setup, refuse};
 use crate::error::Error;
 use crate::opening::{Action, Player};
+use crate::record::Record;
 
 const MAX_NAME_CHARS: usize = 24;
 const MAX_MESSAGE_CHARS: usize = 200;
@@ -34,6 +35,7 @@ impl Guest {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Command {
+    /// Takes a free seat, or puts a new name on one's own.
     Sit(Player),
     Act(Action),
     /// Asks for an undo, or agrees to the other player's.
@@ -69,13 +71,16 @@ pub struct Table {
     pub(crate) request: Option<(Player, Command)>,
     pub(crate) notes: VecDeque<Note>,
     messages: usize,
+    /// Who sat there when the game ended. They may have left since.
+    finishers: [Option<String>; 2],
 }
 
 impl Table {
     pub(super) fn new(setup: Setup, host: Guest, is_listed: bool) -> Result<Self, Error> {
         host.check()?;
         let (game, notes) = (Game::new(setup)?, VecDeque::new());
-        Ok(Self { game, host, is_listed, holders: [None, None], request: None, notes, messages: 0 })
+        let (holders, finishers) = Default::default();
+        Ok(Self { game, host, is_listed, holders, request: None, notes, messages: 0, finishers })
     }
 
     /// Whether a seat waits for a person. Until none does, nobody moves and no clock runs.
@@ -96,12 +101,19 @@ impl Table {
         self.game.engine_name(player).or_else(|| Some(self.holders[player].as_ref()?.name.clone()))
     }
 
+    /// The game as a file holds it, under the names of those who played it.
+    pub(crate) fn record(&self) -> Record {
+        let finisher = |player: Player| self.game.outcome().and(self.finishers[player].clone());
+        self.game.record(|player| finisher(player).or_else(|| self.name(player)))
+    }
+
     /// Changes the game, and notes the result if that ends it.
     pub(super) fn change<T>(&mut self, change: impl FnOnce(&mut Game) -> T) -> T {
         let was_over = self.game.outcome().is_some();
         let result = change(&mut self.game);
         if !was_over && self.game.outcome().is_some() {
             self.request = None;
+            self.finishers = Player::BOTH.map(|player| self.name(player));
             self.note(None, self.game.status());
         }
         result
@@ -144,10 +156,10 @@ impl Table {
     }
 
     fn sit(&mut self, guest: &Guest, player: Player) -> Result<(), Error> {
-        if !self.is_vacant(player) {
+        if !self.is_vacant(player) && !self.holds(&guest.key, player) {
             return refuse("that seat is taken");
         }
-        if !self.holds(&guest.key, !player) {
+        if self.seat_of(guest).is_err() {
             self.note(None, format!("{} sits down", guest.name));
         }
         self.holders[player] = Some(guest.clone());

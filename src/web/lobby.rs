@@ -109,6 +109,5 @@ pub async fn save(
     State(server): State<Arc<Server>>,
     Path((id, file)): Path<(String, String)>,
 ) -> Result<Vec<u8>, Refusal> {
-    let table = &server.lobby.find(&id)?.snapshot().table;
-    study::write(&table.game.record(|player| table.name(player)), &file)
+    study::write(&server.lobby.find(&id)?.snapshot().table.record(), &file)
 }

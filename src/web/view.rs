@@ -52,6 +52,7 @@ pub fn table(handle: &Handle, key: &str) -> Value {
     json!({
         "board": board(&sheet, game.position()),
         "sheet": sheet,
+        "players": table.record().players,
         "terms": terms(game),
         "status": game.status(),
         "progress": progress(game),

@@ -93,6 +93,20 @@ fn only_the_holder_of_a_seat_acts_for_it() {
 }
 
 #[test]
+fn a_saved_game_names_who_played_it_and_not_who_sat_down_later() {
+    let (_folder, server) = start("");
+    let (id, [mut black, _]) = server.pair(json!({}));
+    black.order(stone("h8")).and(black.order(json!("leave"))).unwrap();
+    server.join(&id, "later").order(json!({"sit": "first"})).unwrap();
+    let mut file = String::new();
+    server
+        .send(&format!("/app/tables/{id}/game.sgf"), "Host: localhost", "")
+        .read_to_string(&mut file)
+        .unwrap();
+    assert!(["PB[black]", "PW[white]", "RE[W+"].iter().all(|part| file.contains(part)), "{file}");
+}
+
+#[test]
 fn a_clock_runs_out_by_itself() {
     let (_folder, server) = start("");
     let (_, [mut black, _]) = server.pair(json!({"clock": {"ms": 1000, "increment_ms": 0}}));
