@@ -144,7 +144,7 @@ fn a_flip_game_replays_to_the_same_boards() {
     ];
     assert_in_order(&played, &parts);
     let replayed = typing(folder.path(), "flip replay flip-1.jsonl --delay-ms 0", "").output;
-    assert_eq!(played.split_once('\n').unwrap().1, replayed + "The record is in flip-1.jsonl.\n");
+    assert_eq!(played.split_once("quit.\n").unwrap().1, replayed + "The record is in flip-1.jsonl.\n");
 
     let lost = typing(folder.path(), "flip play +++------", "1").output;
     assert_in_order(&lost, &["You lost in 1 move", "flip-2.jsonl"]);

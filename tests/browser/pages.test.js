@@ -56,6 +56,9 @@ test("two players and a watcher, with undo, a reload, a restart of the server, r
   await look(white, "lobby-phone");
   await white.getByRole("link", { name: "Take White" }).click();
   await reads(white, ".seat.white", "you");
+  await white.fill("#name", "Second");
+  await white.keyboard.press("Enter");
+  await reads(black, ".seat.white", "Second");
   const watcher = await visit("/", { colorScheme: "dark" });
   await watcher.getByRole("link", { name: "Watch" }).click();
   await reads(black, "#watchers", "Watching: Guest");
@@ -176,14 +179,16 @@ test("analysis: paste, lines, a forced win, a file, the graph and setting up", a
   for (const cell of ["a1", "a2", "a3", "a4"]) await play(page, cell);
   await page.selectOption("#turn", "white");
   await reads(page, "#lines button", /a5.*win in 1/);
+  await press(page, "Leave this side line");
+  await reads(page, "#players", "After move 2 of 5");
   await page.fill("#text", "h8 h8");
   await press(page, "Load");
   await reads(page, "#toast", "h8 is occupied");
   await page.setViewportSize(PHONE.viewport);
   await look(page, "analysis-phone");
   await press(page, "Play on");
-  await newGame(page, { opponent: "engine" });
-  await reads(page, "#status", "White wins");
+  await newGame(page, { opponent: "here" });
+  assert.deepEqual(await cells(page, ".stone"), ["h8", "i9"]);
 });
 
 test("the flip puzzle, won and replayed", async () => {

@@ -39,7 +39,7 @@ impl Play {
         Draft::new(&path, self.force)?;
         let (mut console, began) = (Console::open()?, Instant::now());
         console.say(
-            "Make every cell but the centre show +. Type the number of a cell that shows +, hint or quit.",
+            "Make every cell but the centre show +.\nType the number of a cell that shows +, hint or quit.",
         )?;
         console.say(board(attempt.state()))?;
         loop {

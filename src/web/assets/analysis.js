@@ -68,7 +68,7 @@ function showWords() {
   const status = outcome === "draw" ? "Draw" : outcome ? `${capital(outcome)} has won` : `${capital(to_move)} to move`;
   const players = sheet.players?.some(Boolean) ? ` · ${sheet.players.map((name) => name || "?").join(" – ")}` : "";
   $("status").textContent = status;
-  $("players").textContent = `After move ${ply} of ${sheet.moves.length}${players}`;
+  $("players").textContent = (sheet.moves.length ? `After move ${ply} of ${sheet.moves.length}` : "No moves yet") + players;
   const judgement = review.show(game?.ply ?? ply);
   $("comment").textContent = [sheet.comments?.[ply], game ? "" : judgement].filter(Boolean).join("\n");
   $("return").hidden = !game;
@@ -90,7 +90,7 @@ async function play(cell) {
 }
 
 /**
- * Turns the stones on the board into a position with no history, and changes one cell.
+ * Turns the stones on the board into a position with no history, and changes one cell. The game is kept aside.
  * @param {string | undefined} cell
  */
 function setUp(cell, color = board.to_move) {
@@ -98,7 +98,9 @@ function setUp(cell, color = board.to_move) {
   /** @type {[string, Color][]} */
   const stones = board.stones.filter((stone) => stone[0] !== cell).map((stone) => [stone[0], stone[1]]);
   if (cell && (tool === "black" || tool === "white")) stones.push([cell, tool]);
-  return begin({ ...EMPTY, rule: state.sheet.rule, size: state.sheet.size, stones, white_begins: color === "white" });
+  const { sheet, ply, game } = state;
+  const next = { ...EMPTY, rule: sheet.rule, size: sheet.size, stones, white_begins: color === "white" };
+  return go({ sheet: next, ply: 0, game: game ?? (sheet.moves.length ? { sheet, ply } : undefined) });
 }
 
 /** @type {(source: File | string, game: string) => Promise<void>} */
@@ -120,7 +122,7 @@ const onChange = (id, job) => $(id).addEventListener("change", () => inTurn(job)
 async function amend(change) {
   const sheet = { ...state.sheet, ...change };
   await ask("board", sheet).finally(showSettings);
-  await go({ sheet, ply: state.ply, game: undefined });
+  await go({ ...state, sheet });
 }
 
 // Only the latest wish counts, so a slider that is dragged does not leave a backlog.
@@ -148,7 +150,8 @@ onClick("review", async () => {
   showWords();
 });
 onClick("clear", async () => {
-  if (state.sheet.moves.length && !(await confirmed("Clear the board, and the game on it?", "Clear"))) return;
+  const { moves, stones } = (state.game ?? state).sheet;
+  if (moves.length + stones.length && !(await confirmed("Clear the board, and the game on it?", "Clear"))) return;
   inTurn(() => begin({ ...EMPTY, rule: state.sheet.rule, size: state.sheet.size }));
 });
 onClick("play", () => {

@@ -1,6 +1,6 @@
 // What the engine has to say on the analysis page: best lines, a forced win and the graph of the game.
 import { lineMarks } from "../../page/board.js";
-import { $, add } from "../../page/dom.js";
+import { $, add, field } from "../../page/dom.js";
 import { showGraph } from "../../page/graph.js";
 import { ask, capital, post } from "./app.js";
 
@@ -66,10 +66,10 @@ export class Insight {
   marks() {
     const line = this.#lines[this.#previewed ?? -1]?.pv ?? this.#win;
     if (line) return lineMarks(line, this.color, this.sheet.moves.length + 1);
-    return this.#lines.map(({ move, win_rate }, index) => ({
+    return this.#lines.map(({ move, mate, win_rate }, index) => ({
       cell: move,
       style: index ? "candidate" : "candidate top",
-      text: Math.round(100 * win_rate),
+      text: mate === null ? `${Math.min(99, Math.round(100 * win_rate))}%` : mate > 0 ? "win" : "loss",
     }));
   }
 
@@ -105,7 +105,13 @@ export class Insight {
   async solve() {
     const [side, { signal }] = [capital(this.color), this.#work];
     $("verdict").textContent = "Looking for a forced win…";
-    const { result, means, line } = await ask("solve", this.sheet, signal).finally(() => $("verdict").replaceChildren());
+    // Each search takes one of the server's few engines.
+    field("solve").disabled = true;
+    const { result, means, line } = await ask("solve", this.sheet, signal).finally(() => {
+      if (signal.aborted) return;
+      field("solve").disabled = false;
+      $("verdict").replaceChildren();
+    });
     const none = result === "none" ? `${side} has no win by threats.` : "No forced win was found in the time allowed.";
     $("verdict").textContent = result === "win" ? `${side} wins by ${means}: ${line.join(" ")}` : none;
     this.#win = line;

@@ -61,10 +61,11 @@ function showListing({ id, terms, status, moves, is_own, seats }) {
   const words = add(row, "div", {});
   add(add(words, "p", {}), "b", {}, seats.map(({ name }) => name ?? "(free)").join(" – "));
   add(words, "p", { class: "muted" }, moves ? `${terms} · ${status} (${moves} played)` : terms);
+  const links = add(row, "div", { class: "row" });
   for (const { player, color } of is_own ? [] : seats.filter(({ name }) => !name)) {
-    add(row, "a", { class: "button primary", href: `/table/${id}#${player}` }, `Take ${capital(color)}`);
+    add(links, "a", { class: "button primary", href: `/table/${id}#${player}` }, `Take ${capital(color)}`);
   }
-  add(row, "a", { class: "button", href: `/table/${id}` }, is_own ? "Go back" : "Watch");
+  add(links, "a", { class: "button", href: `/table/${id}` }, is_own ? "Go back" : "Watch");
 }
 
 let shown = "";

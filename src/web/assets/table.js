@@ -10,7 +10,7 @@ import { Link } from "./link.js";
 /**
  * @typedef {{player: string, color: Color, name: string | null, is_mine: boolean, is_turn: boolean,
  *   is_person: boolean, is_away: boolean, clock_ms: number | null}} Seat
- * @typedef {{board: Board, sheet: Sheet, terms: string, status: string, progress: string,
+ * @typedef {{board: Board, sheet: Sheet, players: string[], terms: string, status: string, progress: string,
  *   choices: [string, unknown][], fifths: string[], allowed: string[] | null, is_over: boolean,
  *   is_in_progress: boolean, can_undo: boolean, can_restart: boolean, seats: Seat[],
  *   request: {command: string, name: string, is_mine: boolean} | null, watchers: string[],
@@ -27,7 +27,7 @@ const id = location.pathname.split("/")[2];
 let table;
 /** @type {Hint | undefined} */
 let hint;
-let [receivedAt, isLeaving] = [0, false];
+let [receivedAt, isLeaving, isRenamed] = [0, false, false];
 
 const goban = new Goban((cell) => link.send({ act: { cell } }));
 const link = new Link(id, receive, () => ($("status").textContent = "Reconnecting…"));
@@ -45,6 +45,8 @@ function receive(message) {
   if (isLeaving && !isSeated()) location.assign("/");
   // The lobby's "Take Black" names the seat after the #.
   if (location.hash) link.send({ sit: location.hash.slice(1) });
+  for (const { player, is_mine } of isRenamed ? table.seats : []) if (is_mine) link.send({ sit: player });
+  isRenamed = false;
   history.replaceState(null, "", location.pathname);
   show();
 }
@@ -105,7 +107,8 @@ function showButtons() {
   $("choices").replaceChildren();
   for (const [label, act] of isMyTurn() ? table.choices : []) addButton($("choices"), label, () => link.send({ act }), "primary");
   $("request").hidden = !request;
-  $("asked").textContent = request && `${request.name} asks ${request.command === "undo" ? "to take a move back" : "for a new game"}.`;
+  const wish = request?.command === "undo" ? "to take a move back" : "for a new game";
+  $("asked").textContent = request && `${request.is_mine ? "You ask" : `${request.name} asks`} ${wish}.`;
   $("agree").hidden = !isSeated() || request?.is_mine === true;
   $("decline").hidden = !isSeated();
   $("decline").textContent = request?.is_mine ? "Withdraw" : "Decline";
@@ -148,7 +151,7 @@ onClick("leave", async () => {
   else if ((isLeaving = await mayAbandon("Leave"))) link.send("leave");
 });
 onClick("analyse", () => {
-  const sheet = { ...table.sheet, players: table.seats.map(({ name }) => name ?? "") };
+  const sheet = { ...table.sheet, players: table.players };
   keep("analysis", { sheet, ply: sheet.moves.length });
   location.assign("/analysis");
 });
@@ -161,6 +164,9 @@ $("numbers").addEventListener("change", () => {
   keep("numbers", field("numbers").checked);
   showPosition();
 });
-offerName(() => link.renew());
+offerName(() => {
+  isRenamed = true;
+  link.renew();
+});
 offerSave((name) => post(`tables/${id}/${name}`, ""));
 setInterval(showClocks, 200);

@@ -53,7 +53,8 @@ function show(hint) {
     element.textContent = ["X", "O"][side] ?? "";
     element.ariaLabel = `${cell.toUpperCase()} ${element.textContent || "empty"}`;
   });
-  $("status").textContent = RESULTS[view.result] ?? `${["X", "O"][game.moves.length % 2]} to move`;
+  const lift = view.doomed ? ", which lifts the grey one" : "";
+  $("status").textContent = RESULTS[view.result] ?? `${["X", "O"][game.moves.length % 2]} to move${lift}`;
   field("undo").disabled = undone() < 0;
   field("hint").disabled = view.result !== "GAMING";
   for (const id of SETTINGS) field(id).value = game[id];
