@@ -3,8 +3,11 @@
 //! Any bytes may be refused. What is accepted must be safe to use, so each target goes on to use it.
 
 mod games;
+mod play;
 mod protocol;
 mod stored;
+#[cfg(feature = "web")]
+mod table;
 
 /// Panics if the bytes show a fault.
 pub type Target = fn(&[u8]);
@@ -22,6 +25,9 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("weights", stored::weights),
     ("results", stored::results),
     ("training", stored::training_games),
+    ("small-games", play::small_games),
+    #[cfg(feature = "web")]
+    ("table", table::table),
 ];
 
 #[test]
