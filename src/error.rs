@@ -49,11 +49,4 @@ impl Error {
     pub(crate) fn in_line(self, number: usize) -> Self {
         Self::Invalid(format!("line {number}: {self}"))
     }
-
-    /// What is wrong with one line of a JSON-lines file. The parser's own "line 1" would mislead.
-    pub(crate) fn in_json_line(error: serde_json::Error) -> Self {
-        Self::Invalid(
-            error.to_string().replace(" at line 1 column", " at column").replace(char::is_control, " "),
-        )
-    }
 }

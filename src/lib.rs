@@ -20,6 +20,9 @@ mod grid;
 
 mod error;
 
+#[cfg(feature = "cli")]
+mod jsonl;
+
 mod simd;
 
 mod game;

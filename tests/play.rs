@@ -168,6 +168,7 @@ fn a_damaged_flip_record_names_its_line() {
     for (good, bad, cause) in [
         ("\"version\":1", "\"version\":2", "line 1: its version is 2"),
         ("\"input\":\"1\"", "\"input\":\"3\"", "line 5: this input leads to"),
+        ("\"inputs\":5", "\"inputs\":null", "line 1: invalid type: null"),
         ("2500", "25", "line 4: the time goes back"),
         ("\"ms\":1800,", "\"ms\":", "line 3: "),
         ("\"inputs\":5", "\"inputs\":6", "line 6: the record ends after 5 of its 6 inputs"),

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::State;
 use crate::error::Error;
+use crate::jsonl;
 
 const FORMAT: &str = "tengen-flip";
 const VERSION: u32 = 1;
@@ -129,9 +130,9 @@ impl Attempt {
     /// Reads a record. An error names the line.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let text = UTF_8.decode(bytes).0;
-        let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-        let (mut number, first) = lines.next().unwrap_or((1, ""));
-        let (mut attempt, inputs) = read_header(first).map_err(|error| error.in_line(number))?;
+        let (Header { start, inputs, .. }, lines) = jsonl::read(&text, FORMAT, VERSION)?;
+        let mut number = 1;
+        let mut attempt = Self::new(start.parse().map_err(|error: Error| error.in_line(number))?);
         for line in lines {
             number = line.0;
             attempt.replay(line.1).map_err(|error| error.in_line(number))?;
@@ -144,7 +145,7 @@ impl Attempt {
     }
 
     fn replay(&mut self, line: &str) -> Result<(), Error> {
-        let Stored { ms, input, state } = serde_json::from_str(line).map_err(Error::in_json_line)?;
+        let Stored { ms, input, state } = jsonl::parse(line)?;
         let (recorded, turn) = (state.parse::<State>()?, self.enter(&input, ms)?);
         if turn.state != recorded {
             return Err(Error::Invalid(format!("this input leads to {}, not to {recorded}", turn.state)));
@@ -154,18 +155,6 @@ impl Attempt {
         }
         Ok(())
     }
-}
-
-fn read_header(line: &str) -> Result<(Attempt, usize), Error> {
-    let header = serde_json::from_str::<Header>(line).ok().filter(|header| header.format == FORMAT);
-    let header = header.ok_or_else(|| Error::syntax(line, "the header of a flip record"))?;
-    if header.version != VERSION {
-        return Err(Error::Invalid(format!(
-            "its version is {}, and this program reads {VERSION}",
-            header.version
-        )));
-    }
-    Ok((Attempt::new(header.start.parse()?), header.inputs))
 }
 
 fn push_line(bytes: &mut Vec<u8>, line: &impl Serialize) {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Command, Guest, Setup, Table, refuse};
 use crate::error::Error;
+use crate::jsonl;
 use crate::opening::Action;
 
 const FORMAT: &str = "tengen-table";
@@ -83,21 +84,8 @@ pub fn read_table(bytes: &[u8]) -> Result<Table, Error> {
     if encoding != UTF_8 {
         return refuse(format!("it was saved as {}; save it as UTF-8", encoding.name()));
     }
-    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-    let (number, first) = lines.next().unwrap_or((1, ""));
-    let table = read_header(first).map_err(|error| error.in_line(number))?;
-    lines.try_fold(table, |table, (number, line)| {
-        let entry = serde_json::from_str(line).map_err(Error::in_json_line);
-        entry.and_then(|entry| table.after(&entry)).map_err(|error| error.in_line(number))
+    let (header, mut lines) = jsonl::read::<Header>(&text, FORMAT, VERSION)?;
+    lines.try_fold(header.table().map_err(|error| error.in_line(1))?, |table, (number, line)| {
+        jsonl::parse(line).and_then(|entry| table.after(&entry)).map_err(|error| error.in_line(number))
     })
-}
-
-fn read_header(line: &str) -> Result<Table, Error> {
-    let value: serde_json::Value = serde_json::from_str(line).unwrap_or_default();
-    if value["format"] != FORMAT {
-        return refuse("it is not the header of a table");
-    } else if value["version"] != VERSION {
-        return refuse(format!("its version is {}, and this program reads {VERSION}", value["version"]));
-    }
-    serde_json::from_str::<Header>(line).map_err(Error::in_json_line)?.table()
 }
