@@ -2,6 +2,9 @@
 //!
 //! A `keeper` task owns each table and writes it to the `store`. Each `socket` passes it one guest's
 //! commands, and sends back a `view`. Searches run on the threads of `engines`, so they hold nothing up.
+//!
+//! Write `|| async {}` and not `async || {}`. In a release build the compiler checks every async closure
+//! before it works out the sizes of the network's layers, which the server's engines hold: a cycle (E0391).
 
 mod assets;
 mod best;
@@ -102,8 +105,8 @@ fn routes(server: Arc<Server>) -> Router {
         .route("/app/review", post(study::review))
         .route("/app/flip", post(small_games::flip))
         .route("/app/tictactoe", post(small_games::tictactoe))
-        .fallback(async || Refusal::not_found("there is no such page"))
-        .method_not_allowed_fallback(async || Refusal::wrong_method())
+        .fallback(|| async { Refusal::not_found("there is no such page") })
+        .method_not_allowed_fallback(|| async { Refusal::wrong_method() })
         .layer(DefaultBodyLimit::max(MAX_BODY_MIB << 20))
         .layer(middleware::from_fn_with_state(Arc::clone(&server), guard::check))
         .with_state(server)

@@ -34,7 +34,7 @@ pub async fn connect(
 ) -> Response {
     let limit = MAX_MESSAGE_KIB << 10;
     upgrade.read_buffer_size(limit).max_frame_size(limit).max_message_size(limit).on_upgrade(
-        async move |socket| {
+        move |socket| async move {
             let mut peer = Peer(socket);
             // A browser cannot read the refusal of a handshake, so it comes as a last message.
             if let Err(Some(refusal)) = attend(&server, &id, &mut peer).await {
