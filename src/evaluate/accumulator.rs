@@ -9,10 +9,8 @@ use super::features::{self, REGIONS};
 use super::network::{CoarseViews, Network, View, Views, coarse};
 use crate::grid::{Bitboard, Point};
 use crate::simd::{Lanes, Simd};
-use crate::sort::{Board, Stencil};
+use crate::sort::Board;
 
-/// The cells whose windows see a stone, for a reach of four and of five.
-const LINES: [Stencil; 2] = [Stencil::new(0, 4), Stencil::new(0, 5)];
 /// The most cells that one move changes.
 const CHANGES: usize = 41;
 
@@ -81,7 +79,7 @@ impl Accumulator {
         }
         let (mut seen, mut played) = (Bitboard::EMPTY, Bitboard::EMPTY);
         for point in (ply + 1..board.ply() + 1).filter_map(|ply| board.history(ply).1) {
-            seen |= LINES[board.scan().reach() - 4].at(point);
+            seen |= features::seen_by(board.scan(), point);
             played.insert(point);
         }
         self.frames.extend_from_within(known..);

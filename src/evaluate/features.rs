@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use arrayvec::ArrayVec;
 
 use crate::game::Rule;
-use crate::grid::{Color, Direction, Point, Size};
+use crate::grid::{Bitboard, Color, Direction, Point, Size};
 use crate::scan::{Arm, Scan, Shape, ShapeTable, Window};
 use crate::simd::Simd;
-use crate::sort::{Board, Rank};
+use crate::sort::{Board, Rank, Stencil};
 
 /// A pattern is the four cells on each side of a point, with the viewer's stones as Black.
 pub const PATTERN_REACH: usize = 4;
@@ -67,7 +67,7 @@ impl Codebook {
 
     fn build(rule: Rule) -> Self {
         let table = ShapeTable::of(rule);
-        let blank = Window::arm_index(&[None; PATTERN_REACH]);
+        let blank = Window::arm_index([None; PATTERN_REACH]);
         let blank = pair_index(blank, blank);
         let mut by_window: Box<[[u16; 2]; Window::LIMIT]> = bytemuck::zeroed_box();
         let mut lines = vec![Line { pattern: blank as u16, shapes: 0, side: 0 }];
@@ -79,7 +79,7 @@ impl Codebook {
                 arm.into_iter().take(PATTERN_REACH).map(|cell| cell.map(own_as_black)).collect()
             };
             let arms: Vec<usize> =
-                Window::arms(table.reach()).map(|arm| Window::arm_index(&seen(arm))).collect();
+                Window::arms(table.reach()).map(|arm| Window::arm_index(seen(arm))).collect();
             let patterns =
                 arms.iter().flat_map(|&back| arms.iter().map(move |&forth| pair_index(back, forth)));
             for (window, pattern) in patterns.enumerate().filter(|&(_, pattern)| pattern != blank) {
@@ -112,6 +112,13 @@ impl Codebook {
         let diagonal = direction as usize / 2;
         [2 * usize::from(black) + diagonal, 2 * usize::from(white) + diagonal]
     }
+}
+
+/// The cells whose lines a stone changes, and its own.
+#[inline(always)]
+pub fn seen_by(scan: &Scan, point: Point) -> Bitboard {
+    const LINES: [Stencil; 2] = [Stencil::new(0, 4), Stencil::new(0, 5)];
+    LINES[scan.reach() - 4].at(point)
 }
 
 /// The region of a cell. The outer thirds are equal, so mirroring maps regions onto regions.

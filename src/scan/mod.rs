@@ -59,19 +59,23 @@ impl Scan {
             table,
             walled: (!dead.is_empty()).then(|| Box::new(plane([[0; 2]; 4]))),
         };
+        // Stays `None` off the board and on a dead stone.
+        let mut cells = plane(None);
+        for point in size.points().filter(|&point| !dead.contains(point)) {
+            cells[slot(point, 0)] = Some(position.stone(point));
+        }
         for point in size.points() {
             let at = slot(point, 0);
             scan.empty[at] = if position.is_empty(point) { !0 } else { 0 };
             for direction in Direction::ALL {
-                let arms = [-1, 1].map(|way| {
-                    let cells = (1..=table.reach() as isize).map(|steps| point.step(direction, way * steps));
-                    let open = cells.take_while(|&cell| size.contains(cell) && !dead.contains(cell));
-                    open.map(|cell| position.stone(cell)).collect::<Arm>()
-                });
+                let arm = |way: isize| {
+                    let (cells, stride) = (&cells, way * direction.stride());
+                    (1..table.reach() as isize + 1).map_while(move |steps| cells[slot(point, steps * stride)])
+                };
                 if let Some(walled) = &mut scan.walled {
-                    walled[at][direction as usize] = arms.each_ref().map(|arm| arm.len() as u8);
+                    walled[at][direction as usize] = [arm(-1).count() as u8, arm(1).count() as u8];
                 }
-                let window = Window::of(&arms, table.reach());
+                let window = Window::of(Window::arm_index(arm(-1)), Window::arm_index(arm(1)), table.reach());
                 scan.windows[direction as usize][at] = window;
                 scan.shapes[direction as usize][at] = table.pair(window);
             }

@@ -35,14 +35,17 @@ impl Window {
     }
 
     /// The number of an arm.
-    pub fn arm_index(arm: &[Option<Color>]) -> usize {
-        let digits = arm.iter().zip(POWERS).map(|(cell, power)| cell.map_or(0, Self::digit) * power);
-        FIRST[arm.len()] + digits.sum::<i32>() as usize
+    #[inline]
+    pub fn arm_index(arm: impl IntoIterator<Item = Option<Color>>) -> usize {
+        // The ones add up to `FIRST` of the arm's length.
+        let digits =
+            arm.into_iter().zip(&POWERS).map(|(cell, power)| (1 + cell.map_or(0, Self::digit)) * power);
+        digits.sum::<i32>() as usize
     }
 
-    /// The window with these arms, behind and ahead.
-    pub fn of([back, forth]: &[Arm; 2], reach: usize) -> Self {
-        Self((Self::arm_index(back) * Self::arm_count(reach) + Self::arm_index(forth)) as i32)
+    /// The window with the arms of these numbers, behind and ahead.
+    pub fn of(back: usize, forth: usize, reach: usize) -> Self {
+        Self((back * Self::arm_count(reach) + forth) as i32)
     }
 
     /// The digit that stands for a stone; an empty cell is 0.
