@@ -1,7 +1,6 @@
 //! Fitting a network to samples by gradient descent.
 
 use std::f32::consts::PI;
-use std::fmt;
 
 use anyhow::{Result, ensure};
 use rand::SeedableRng;
@@ -10,52 +9,21 @@ use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
 use super::adam::Step;
-use super::model::{Model, Pass, Verdict, add_scaled};
+use super::floats::add_scaled;
+use super::loss::Loss;
+use super::model::Model;
 use super::parameters::Parameters;
-use super::samples::{Reader, Sample, Samples};
+use super::pass::Pass;
+use super::reader::Reader;
+use super::samples::{Lesson, Samples};
 use crate::evaluate::Weights;
 use crate::simd::{Isa, Simd, dispatch};
 
-const BATCH: usize = 1024;
+/// The games in a batch.
+const BATCH: usize = 64;
 const WARM_UP_STEPS: f32 = 50.0;
-/// See [`Model::backward`].
+/// See [`Policy::backward`](super::policy::Policy::backward).
 const POLICY_GRAIN: f32 = 0.02;
-
-/// Mean errors over some positions.
-#[derive(Clone, Copy, Default)]
-pub struct Loss {
-    count: u32,
-    value: f64,
-    policy: f64,
-    hits: u32,
-}
-
-impl Loss {
-    /// A soft target has a loss even when it is met. That floor is taken off.
-    fn add(&mut self, verdict: &Verdict, target: f32) {
-        let floor = [target, 1.0 - target].map(|p| -p * p.max(1e-9).ln());
-        let (value, policy) =
-            (f64::from(verdict.value_loss - floor[0] - floor[1]), verdict.policy_loss.into());
-        *self = self.plus(Self { count: 1, value, policy, hits: verdict.hit.into() });
-    }
-
-    fn plus(self, other: Self) -> Self {
-        let (value, policy) = (self.value + other.value, self.policy + other.policy);
-        Self { count: self.count + other.count, value, policy, hits: self.hits + other.hits }
-    }
-
-    /// The value's divergence from its targets and the policy's cross-entropy, in nats.
-    pub fn means(&self) -> [f64; 2] {
-        [self.value, self.policy].map(|sum| sum / f64::from(self.count))
-    }
-}
-
-impl fmt::Display for Loss {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([value, policy], hits) = (self.means(), 100.0 * f64::from(self.hits) / f64::from(self.count));
-        write!(f, "value {value:.4}, policy {policy:.4}, first choice {hits:.1}%")
-    }
-}
 
 /// One thread's share of a batch.
 struct Lane<S> {
@@ -108,17 +76,19 @@ impl Fit<'_> {
             lanes.iter_mut().map(|l| std::mem::take(&mut l.loss)).fold(Loss::default(), Loss::plus)
         };
 
-        let mut order = samples.training.clone();
+        let mut order: Vec<&Lesson> = samples.training.iter().collect();
+        let held_out: Vec<&Lesson> = samples.held_out.iter().collect();
+        let scale = order.len() as f32 / (BATCH * samples.counts()[0]) as f32;
         let (mut done, total) = (0, order.len().div_ceil(BATCH) as u64 * u64::from(self.epochs));
         parameters.write(&mut model);
         for _ in 0..self.epochs {
             order.shuffle(&mut rng);
             for batch in order.chunks(BATCH) {
-                run_batch(simd, &model, samples, batch, &mut lanes, true);
+                run_batch(simd, &model, batch, &mut lanes, true);
                 let fall = 0.5 + 0.5 * (PI * done as f32 / total as f32).cos();
                 done += 1;
                 let rate = self.rate * fall * (done as f32 / WARM_UP_STEPS).min(1.0);
-                let step = Step { number: done as i32, rate, scale: 1.0 / BATCH as f32 };
+                let step = Step { number: done as i32, rate, scale };
                 simd.enter(
                     #[inline(always)]
                     || {
@@ -133,33 +103,23 @@ impl Fit<'_> {
                 progress(done, total, None);
             }
             let training = take_loss(&mut lanes);
-            run_batch(simd, &model, samples, &samples.held_out, &mut lanes, false);
+            run_batch(simd, &model, &held_out, &mut lanes, false);
             progress(done, total, Some([training, take_loss(&mut lanes)]));
         }
         parameters.to_weights()
     }
 }
 
-fn run_batch<S: Simd>(
-    simd: S,
-    model: &Model,
-    samples: &Samples,
-    batch: &[Sample],
-    lanes: &mut [Lane<S>],
-    learn: bool,
-) {
+fn run_batch<S: Simd>(simd: S, model: &Model, batch: &[&Lesson], lanes: &mut [Lane<S>], learn: bool) {
     let share = batch.len().div_ceil(lanes.len());
     lanes.par_iter_mut().enumerate().for_each(|(index, lane)| {
         simd.enter(
             #[inline(always)]
             || {
                 lane.gradient.flat.fill(0.0);
-                for &sample in batch.iter().skip(index * share).take(share) {
-                    let features = lane.reader.features(samples, sample);
-                    lane.loss.add(&model.forward(features, &mut lane.pass), features.target);
-                    if learn {
-                        model.backward(features, &lane.pass, POLICY_GRAIN, &mut lane.gradient);
-                    }
+                for lesson in batch.iter().skip(index * share).take(share) {
+                    let learn = learn.then_some((&mut lane.gradient, POLICY_GRAIN));
+                    lane.pass.run(model, lane.reader.read(lesson), &mut lane.loss, learn, |_, _| {});
                 }
                 lane.gradient.fold();
             },

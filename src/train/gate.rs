@@ -4,16 +4,15 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+use super::dull::Dull;
 use super::player::{Effort, Player, dice};
 use crate::arena::Pairs;
 use crate::evaluate::score;
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Color, Size};
 
-/// A game is drawn after this many plies in a row within this score, late in the game.
-const DULL_PLIES: usize = 16;
-const DULL_SCORE: i32 = 40;
-const DULL_FROM: usize = 80;
+/// A game is over once both players have seen one of them this far ahead. Few are turned round.
+const DECIDED: i32 = 700;
 
 /// The terms of a match.
 pub struct Gate<'a> {
@@ -50,17 +49,18 @@ impl Gate<'_> {
     }
 
     fn play(&self, players: [&Player; 2], mut position: Position) -> Outcome {
-        let (mut seats, mut dull) = (players.map(|player| player.sit(self.effort)), 0);
+        let mut seats = players.map(|player| player.sit(self.effort));
+        let (mut dull, mut last_score) = (Dull::default(), 0);
         loop {
             if let Some(outcome) = position.outcome() {
                 return outcome;
             }
             let (score, point) = seats[position.to_move()](&position);
-            if score >= score::FORCED {
+            if score >= score::FORCED || (score >= DECIDED && last_score <= -DECIDED) {
                 return Outcome::Win(position.to_move());
             }
-            dull = if score.abs() <= DULL_SCORE && position.moves().len() > DULL_FROM { dull + 1 } else { 0 };
-            if dull == DULL_PLIES || position.play(point).is_err() {
+            last_score = score;
+            if dull.is_dead(score, position.moves().len()) || position.play(point).is_err() {
                 return Outcome::Draw;
             }
         }

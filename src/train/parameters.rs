@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use rand::Rng;
 
 use super::adam::{Adam, Step};
-use super::model::{Model, add_scaled};
+use super::floats::add_scaled;
+use super::model::Model;
 use crate::evaluate::Weights;
 use crate::evaluate::features::{PATTERN_REACH, PATTERNS, pair_index, side_count};
 use crate::evaluate::layout::{self, CONTEXT, PATTERN, SHAPES, Tensor, VIEW};
@@ -16,14 +17,17 @@ use crate::scan::{Arm, Window};
 
 const PARTS: usize = 3;
 /// Weight decay: strong for what one pattern owns, which overfits first.
-const OWN_DECAY: f32 = 4.0;
-const SHARED_DECAY: f32 = 0.4;
+const OWN_DECAY: f32 = 2.0;
+const SHARED_DECAY: f32 = 0.2;
 const LAYER_DECAY: f32 = 0.01;
 
 pub struct Parameters {
     rule: Rule,
     /// As in a weight file, but `PATTERN` holds only the remainders.
     flat: Adam,
+    /// Patterns that were learned under another rule. The fit adds to them, so that its decay pulls back
+    /// to what they know and not to zero, and a few games are enough.
+    inherited: Vec<f32>,
     shared: Adam,
     shared_gradient: Vec<f32>,
     /// For each row of `PATTERN`, where its parts start in `shared`.
@@ -37,7 +41,8 @@ fn share_out() -> (Vec<[usize; PARTS]>, usize) {
     let (mut parts, mut starts) = (vec![[0; PARTS]; 2 * PATTERNS], HashMap::new());
     for (a, b) in (0..arms.len()).flat_map(|b| (0..=b).map(move |a| (a, b))) {
         let cut = |length: &dyn Fn(&Arm) -> usize| {
-            let [a, b] = [&arms[a], &arms[b]].map(|arm| Window::arm_index(&arm[..length(arm)]));
+            let [a, b] =
+                [&arms[a], &arms[b]].map(|arm| Window::arm_index(arm[..length(arm)].iter().copied()));
             pair_index(a, b)
         };
         for diagonal in 0..2 {
@@ -71,6 +76,10 @@ impl Parameters {
                 *value = known.unwrap_or_else(|| rng.random_range(-spread..=spread));
             }
         }
+        let mut inherited = Vec::new();
+        if start.is_some_and(|weights| weights.rule() != rule) {
+            inherited.extend(flat[PATTERN.range(0)].iter_mut().map(std::mem::take));
+        }
         // Each part takes the mean of what its rows still hold.
         let (parts, length) = share_out();
         let (mut shared, mut members) = (vec![0.0; length], vec![0.0; length / VIEW]);
@@ -86,6 +95,7 @@ impl Parameters {
         Self {
             rule,
             flat: Adam::new(flat),
+            inherited,
             shared: Adam::new(shared),
             shared_gradient: vec![0.0; length],
             parts,
@@ -96,6 +106,7 @@ impl Parameters {
     #[inline(always)]
     pub fn write(&self, model: &mut Model) {
         model.flat.copy_from_slice(&self.flat.values);
+        add_scaled(&mut model.flat[..self.inherited.len()], 1.0, &self.inherited);
         for (row, starts) in model.flat.as_chunks_mut::<VIEW>().0.iter_mut().zip(&self.parts) {
             starts.iter().for_each(|&start| add_scaled(row, 1.0, &self.shared.values[start..][..VIEW]));
         }

@@ -9,6 +9,7 @@ use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
+use super::dull::Dull;
 use super::games::{Game, GameFile, Turn};
 use super::player::{Effort, Player, dice};
 use crate::arena::Shard;
@@ -24,10 +25,6 @@ const BALANCED_GAMES: f64 = 0.85;
 const EXPLORING_MOVES: f64 = 0.12;
 /// Above 1, it makes unlikely moves likelier.
 const TEMPERATURE: f64 = 1.5;
-/// A game is given up as drawn after this many plies in a row within this score, late in the game.
-const DULL_PLIES: usize = 12;
-const DULL_SCORE: i32 = 30;
-const DULL_FROM: usize = 50;
 
 /// One batch of games. Each depends only on these settings and its number.
 pub struct SelfPlay<'a> {
@@ -77,18 +74,20 @@ impl SelfPlay<'_> {
         let mut position = player.opening(self.rule, size, rng.random_bool(BALANCED_GAMES), &mut rng);
         let unscored = |&point: &Point| Turn { played: point, best: point, score: 0 };
         let mut turns: Vec<Turn> = position.moves().iter().map(unscored).collect();
-        let (opening, mut dull) = (turns.len() as u8, 0);
+        let (opening, mut dull) = (turns.len() as u8, Dull::default());
         let mut think = player.sit(Effort::About(self.nodes));
-        while position.outcome().is_none() && dull < DULL_PLIES {
+        while position.outcome().is_none() {
             let (score, best) = think(&position);
             let explores = rng.random_bool(EXPLORING_MOVES);
             let other =
                 explores.then(|| dispatch!(Isa::default(), |s| explore(s, player, &position, &mut rng)));
             let played = other.flatten().unwrap_or(best);
             turns.push(Turn { played, best, score });
-            dull = if score.abs() <= DULL_SCORE && turns.len() > DULL_FROM { dull + 1 } else { 0 };
             // The last five plies of a win need no evaluation, so there is nothing to learn from them.
-            if score >= score::win_at(5) || position.play(played).is_err() {
+            if score >= score::win_at(5)
+                || dull.is_dead(score, position.moves().len())
+                || position.play(played).is_err()
+            {
                 break;
             }
         }

@@ -6,9 +6,12 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::games::Game;
-use super::model::{Model, POLICY_SHARE, Pass};
+use super::loss::Loss;
+use super::model::Model;
 use super::parameters::Parameters;
-use super::samples::Reader;
+use super::pass::Pass;
+use super::policy::POLICY_SHARE;
+use super::reader::Reader;
 use super::*;
 use crate::arena::Shard;
 use crate::evaluate::features::side_count;
@@ -69,15 +72,12 @@ fn gradients_agree_with_finite_differences() {
     let (samples, (_, model)) = (Samples::new(rule, some_games(rule, 3)), noise(rule));
     let (mut reader, mut pass) = (Reader::new(Portable, rule), Pass::default());
     let mut run = |model: &Model, mut gradient: Option<&mut Model>| -> f64 {
-        let losses = samples.training.iter().take(8).map(|&sample| {
-            let features = reader.features(&samples, sample);
-            let verdict = model.forward(features, &mut pass);
-            if let Some(gradient) = &mut gradient {
-                model.backward(features, &pass, 0.0, gradient);
-            }
-            f64::from(verdict.value_loss + POLICY_SHARE * verdict.policy_loss)
-        });
-        losses.sum()
+        let mut loss = Loss::default();
+        for lesson in &samples.training {
+            let learn = gradient.as_deref_mut().map(|gradient| (gradient, 0.0));
+            pass.run(model, reader.read(lesson), &mut loss, learn, |_, _| {});
+        }
+        loss.value + f64::from(POLICY_SHARE) * loss.policy
     };
     let mut gradient = Model::zeros(rule);
     run(&model, Some(&mut gradient));
@@ -86,10 +86,10 @@ fn gradients_agree_with_finite_differences() {
     for (tensor, side) in layout::tensors(side_count(rule)) {
         let own = &gradient.flat[tensor.range(side)];
         let length = own.iter().map(|g| g * g).sum::<f32>().sqrt();
-        let step = 0.002 / length.max(0.1);
+        let step = 0.01 / length.max(0.5);
         let [above, below] = [step, -step].map(|step| {
             let mut moved = model.clone();
-            model::add_scaled(&mut moved.flat[tensor.range(side)], step / length, own);
+            floats::add_scaled(&mut moved.flat[tensor.range(side)], step / length, own);
             moved.unfold();
             run(&moved, None)
         });
@@ -105,27 +105,28 @@ fn gradients_agree_with_finite_differences() {
 #[test]
 fn the_integer_network_agrees_with_the_float_one() {
     for rule in [Rule::Freestyle, Rule::Renju, Rule::Caro] {
-        let (games, (weights, model)) = (some_games(rule, 4), noise(rule));
-        let (samples, network) = (Samples::new(rule, games.clone()), Arc::new(Network::new(&weights, rule)));
-        let (mut reader, mut pass, mut largest) = (Reader::new(Portable, rule), Pass::default(), 0);
-        for &sample in &samples.training {
-            let features = reader.features(&samples, sample);
-            model.forward(features, &mut pass);
-            let value = pass.value * score::UNIT as f32;
+        let (samples, (weights, model)) = (Samples::new(rule, some_games(rule, 4)), noise(rule));
+        let network = Arc::new(Network::new(&weights, rule));
+        let (mut reader, mut largest) = (Reader::new(Portable, rule), 0);
+        for lesson in &samples.training {
+            let features = reader.read(lesson);
+            let mut asked = lesson.samples.iter().zip(&features.questions);
+            Pass::default().run(&model, features, &mut Loss::default(), None, |value, policy| {
+                let (sample, question) = asked.next().unwrap();
+                let moves: Vec<_> =
+                    lesson.game.turns[..sample.ply.into()].iter().map(|turn| turn.played).collect();
+                let board = Board::new(Portable, &Position::replay(rule, lesson.game.size, &moves).unwrap());
+                let mut evaluator = Evaluator::new(Some(&network), &board);
+                assert!((evaluator.value(&board) as f32 - value * score::UNIT as f32).abs() < 4.0, "{value}");
+                largest = largest.max(evaluator.value(&board).abs());
 
-            let game = &games[sample.game as usize];
-            let moves: Vec<_> = game.turns[..sample.ply.into()].iter().map(|turn| turn.played).collect();
-            let board = Board::new(Portable, &Position::replay(rule, game.size, &moves).unwrap());
-            let mut evaluator = Evaluator::new(Some(&network), &board);
-            assert!((evaluator.value(&board) as f32 - value).abs() < 4.0, "{value}");
-            largest = largest.max(evaluator.value(&board).abs());
-
-            let (cells, mut odds): (Vec<_>, Vec<f32>) = (board.empty().iter().collect(), Vec::new());
-            let choices = features.choices.iter().map(|choice| cells[choice.cell]);
-            evaluator.policy(&board, choices, |_, policy| odds.push(policy as f32 / POLICY_UNIT as f32));
-            for (integer, float) in odds.iter().zip(&pass.policy) {
-                assert!((integer - odds[0] - (float / pass.policy[0]).ln()).abs() < 0.05);
-            }
+                let choices = features.choices[question.choices.clone()].iter().map(|choice| choice.point);
+                let mut odds = Vec::new();
+                evaluator.policy(&board, choices, |_, policy| odds.push(policy as f32 / POLICY_UNIT as f32));
+                for (integer, float) in odds.iter().zip(policy) {
+                    assert!((integer - odds[0] - (float / policy[0]).ln()).abs() < 0.05);
+                }
+            });
         }
         assert!(largest > 20, "the values are too small to tell");
     }
@@ -133,11 +134,11 @@ fn the_integer_network_agrees_with_the_float_one() {
 
 #[test]
 fn a_fit_lowers_the_held_out_loss() {
-    let samples = Samples::new(Rule::Freestyle, some_games(Rule::Freestyle, 210));
+    let samples = Samples::new(Rule::Freestyle, some_games(Rule::Freestyle, 260));
     let mut losses = Vec::new();
-    let fit = Fit { start: None, epochs: 8, rate: 0.01, seed: 1 };
+    let fit = Fit { start: None, epochs: 10, rate: 0.02, seed: 1 };
     fit.run(&samples, |_, _, loss| losses.extend(loss.map(|[_, held_out]| held_out.means()))).unwrap();
-    assert!(losses[7][0] < losses[0][0] && losses[7][1] < 0.9 * losses[0][1], "{losses:?}");
+    assert!(losses[9][0] < losses[0][0] && losses[9][1] < 0.9 * losses[0][1], "{losses:?}");
 }
 
 #[test]
@@ -147,6 +148,30 @@ fn equal_players_split_each_pair_and_a_blind_one_loses() {
     let gate = Gate { rule: Rule::Freestyle, sizes: &[Size::default()], effort: Effort::Nodes(200), seed: 1 };
     assert_eq!(gate.run([&player, &player], 4, |_| {}).0, [0, 0, 4, 0, 0]);
     assert!(gate.run([&player, &blind], 6, |_| {}).score() > 0.8);
+}
+
+#[test]
+fn a_trial_tells_the_setting_that_matters_from_one_that_does_not() {
+    let mut player = Player::new(None, Rule::Freestyle);
+    let mut contest = |name: &str, settings| Contest {
+        index: player.params.entries().iter().position(|entry| entry.0 == name).unwrap(),
+        settings,
+    };
+    // With no room for a second move, a search is no more than its policy.
+    let contests = [contest("policy_gap_base", [500, -100_000]), contest("aspiration", [40, 40])];
+    let gate = Gate { rule: Rule::Freestyle, sizes: &[Size::default()], effort: Effort::Nodes(400), seed: 1 };
+    let results = trial(&gate, &player, &contests, 40, |_| {});
+    assert!(results[0].elo().low > 0.0, "{results:?}");
+    assert!(results[1].elo().low < 0.0 && results[1].elo().high > 0.0, "{results:?}");
+}
+
+#[test]
+fn a_fit_for_another_rule_starts_from_the_same_weights() {
+    let (weights, _) = noise(Rule::Freestyle);
+    let carried = Parameters::new(Rule::Renju, Some(&weights), &mut Pcg64::seed_from_u64(1)).to_weights();
+    for (tensor, side) in layout::tensors(2) {
+        assert_eq!(carried.tensor(tensor, side), weights.tensor(tensor, side));
+    }
 }
 
 fn fixture(name: &str) -> std::path::PathBuf {

@@ -1,5 +1,6 @@
 //! `tengen train`: self-play, fit and gate, as one loop or step by step.
 
+mod matches;
 mod rounds;
 mod steps;
 
@@ -35,9 +36,11 @@ enum Step {
     /// Fit a network to files of games
     Fit(steps::FitArgs),
     /// Play paired games between two networks or two settings of the search
-    Gate(steps::GateArgs),
+    Gate(matches::GateArgs),
+    /// Compare two settings for each of many numbers of the search, in one match
+    Trial(matches::TrialArgs),
     /// Tune the search's margins and reductions by SPSA
-    Tune(steps::TuneArgs),
+    Tune(matches::TuneArgs),
 }
 
 impl Train {
@@ -49,6 +52,7 @@ impl Train {
             Some(Step::Play(step)) => step.run(),
             Some(Step::Fit(step)) => step.run(),
             Some(Step::Gate(step)) => step.run(),
+            Some(Step::Trial(step)) => step.run(),
             Some(Step::Tune(step)) => step.run(),
         })?;
         Ok(ExitCode::SUCCESS)

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 use serde::{Deserialize, Serialize};
 
-use super::{GameArgs, load, save, steps};
+use super::{GameArgs, load, matches, save, steps};
 use crate::arena::{Pairs, Shard};
 use crate::evaluate::Weights;
 use crate::train::{Effort, Fit, Gate, Player, SelfPlay};
@@ -56,7 +56,7 @@ impl Rounds {
             writeln!(
                 io::stdout(),
                 "round {round}: {}, {}",
-                steps::verdict(&results),
+                matches::verdict(&results),
                 if wins { "kept" } else { "dropped" }
             )?;
             if wins {
@@ -93,7 +93,7 @@ impl Rounds {
         if !gate.exists() {
             let players = [&Player::new(Some(&challenger), rule), &Player::new(best, rule)];
             let terms = Gate { rule, sizes, effort: Effort::Nodes(2 * nodes), seed: !seed };
-            let results = steps::gate(&terms, players, self.pairs);
+            let results = matches::gate(&terms, players, self.pairs);
             save(&gate, &Verdict::write(&results)?)?;
         }
         let unusable = || format!("cannot use {}; delete it, and the gate is played again", gate.display());

@@ -1,0 +1,18 @@
+//! Giving up a dead game as drawn, which would otherwise take most of the time.
+
+/// This many plies in a row within this score, once the game is this long.
+const PLIES: usize = 12;
+const SCORE: i32 = 35;
+const FROM: usize = 50;
+
+/// The dull plies in a row so far.
+#[derive(Default)]
+pub struct Dull(usize);
+
+impl Dull {
+    /// Notes a search's score with this many stones on the board, and says whether the game is dead.
+    pub fn is_dead(&mut self, score: i32, stones: usize) -> bool {
+        self.0 = if score.abs() <= SCORE && stones >= FROM { self.0 + 1 } else { 0 };
+        self.0 >= PLIES
+    }
+}
