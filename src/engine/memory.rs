@@ -5,7 +5,7 @@ use crate::search::{Budget, Table};
 const MIB: usize = 1 << 20;
 /// The program, its weights and the tables of every rule.
 const RESERVED: usize = 22 * MIB;
-const PER_THREAD: usize = MIB;
+const PER_THREAD: usize = 2 * MIB;
 const SMALLEST: usize = MIB / 4;
 const LARGEST_DEFAULT: usize = 256 * MIB;
 /// A search without a limit, such as pondering, is sized as if it took this many nodes.

@@ -23,7 +23,7 @@ pub use crate::evaluate::score::Score;
 use crate::evaluate::{Network, Weights};
 use crate::game::{Position, Rule};
 use crate::grid::Bitboard;
-use crate::search::{Budget, History, Params, Search, Summary};
+use crate::search::{Budget, Experience, Params, Search, Summary};
 use crate::simd::{Isa, dispatch};
 
 pub const MAX_THREADS: usize = 256;
@@ -71,7 +71,7 @@ pub struct Engine {
 
     // Made when a search first needs them.
     network: Option<Arc<Network>>,
-    histories: Vec<History>,
+    experiences: Vec<Box<Experience>>,
     pool: Option<ThreadPool>,
 }
 
@@ -92,7 +92,7 @@ impl Engine {
             weights: None,
             isa: Isa::default(),
             network: None,
-            histories: Vec::new(),
+            experiences: Vec::new(),
             pool: None,
         }
     }
@@ -143,7 +143,7 @@ impl Engine {
     /// Forgets what earlier searches learned.
     pub fn clear(&mut self) {
         self.memory.clear();
-        self.histories.clear();
+        self.experiences.clear();
     }
 
     /// Chooses a move. It fails only if the game is over or a thread cannot start.
@@ -215,7 +215,7 @@ impl Engine {
             barred,
             pool: self.pool.as_ref(),
         };
-        let mut summary = dispatch!(self.isa, |simd| search.run(simd, &mut self.histories, progress));
+        let mut summary = dispatch!(self.isa, |simd| search.run(simd, &mut self.experiences, progress));
         style.choose(&mut summary, &mut rng);
         Ok(summary)
     }
@@ -228,7 +228,7 @@ impl Engine {
     }
 
     fn prepare_threads(&mut self) -> Result<(), Error> {
-        self.histories.resize_with(self.threads, History::default);
+        self.experiences.resize_with(self.threads, Experience::new);
         if self.threads > 1 && self.pool.is_none() {
             let pool = ThreadPoolBuilder::new().num_threads(self.threads - 1).build();
             self.pool =

@@ -9,7 +9,7 @@ use rayon::ThreadPool;
 use super::root::{self, RootMove, root_moves};
 use super::split::Queue;
 use super::worker::{Shared, Worker};
-use super::{Budget, History, Params, Table};
+use super::{Budget, Experience, Params, Table};
 use crate::evaluate::{Network, score};
 use crate::game::Position;
 use crate::grid::{Bitboard, Point};
@@ -67,15 +67,16 @@ impl Summary {
 }
 
 impl Search<'_> {
-    /// Searches with one thread for each history. `progress` hears of each finished iteration.
+    /// Searches with one thread for each experience. `progress` hears of each finished iteration.
     pub fn run<S: Simd>(
         &self,
         simd: S,
-        histories: &mut [History],
+        experiences: &mut [Box<Experience>],
         progress: &mut dyn FnMut(&Summary),
     ) -> Summary {
         let shared = Shared::default();
-        let mut workers: Vec<_> = histories.iter_mut().map(|h| Worker::new(simd, self, h, &shared)).collect();
+        let mut workers: Vec<_> =
+            experiences.iter_mut().map(|own| Worker::new(simd, self, own, &shared)).collect();
         let cells = root_moves(&mut workers[0].board, self.barred, self.lines);
         let moves = workers[0].rate_root(cells);
         let summary = if self.lines > 1 {

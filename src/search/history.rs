@@ -1,29 +1,52 @@
 //! What a thread has learned of which moves cut off. It is a small correction to the policy.
 
-use crate::grid::{Color, Point};
+use super::Params;
+use super::tally::{PLACES, Row, place};
+use crate::grid::Point;
+use crate::simd::Simd;
+use crate::sort::{Board, Rank};
 
-/// A score for each colour and cell, between `-MAX` and `MAX`.
-#[derive(Clone)]
-pub struct History(Box<[[i16; Point::COUNT]; 2]>);
-
-impl History {
-    pub(super) const MAX: i32 = 4096;
-
-    #[inline(always)]
-    pub(super) fn get(&self, color: Color, point: Point) -> i32 {
-        self.0[color][point.index()].into()
-    }
-
-    /// Moves the score by `bonus`, and by less the nearer it is to that end of its range.
-    #[inline(always)]
-    pub(super) fn reward(&mut self, color: Color, point: Point, bonus: i32) {
-        let (score, bonus) = (&mut self.0[color][point.index()], bonus.clamp(-Self::MAX, Self::MAX));
-        *score += (bonus - i32::from(*score) * bonus.abs() / Self::MAX) as i16;
-    }
+/// The tallies of one colour's moves in one kind of position.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct Tables {
+    anywhere: Row,
+    /// By the opponent's last move, and by our own.
+    after: [[Row; PLACES]; 2],
 }
 
-impl Default for History {
-    fn default() -> Self {
-        Self(bytemuck::zeroed_box())
+/// Tables for each colour, in quiet positions and under a threat.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub struct History([[Tables; 2]; 2]);
+
+/// Which tables a board uses, and which of their rows.
+#[inline(always)]
+fn context<S: Simd>(board: &Board<S>) -> (usize, [usize; 2]) {
+    let (threatened, [last, own]) = (board.best(!board.to_move()) >= Rank::FourThree, board.recent());
+    (threatened.into(), [last.map_or(0, place), own.map_or(0, place)])
+}
+
+impl History {
+    /// What to add to the policy of each move on this board.
+    #[inline(always)]
+    pub fn advice<S: Simd>(&self, board: &Board<S>, params: &Params) -> impl Fn(Point) -> i32 {
+        let (kind, [last, own]) = context(board);
+        let Tables { anywhere, after } = &self.0[board.to_move()][kind];
+        let (replies, follow_ups) = (&after[0][last], &after[1][own]);
+        #[inline(always)]
+        move |point| {
+            anywhere[place(point)].share_of(params.history_weight)
+                + replies[place(point)].share_of(params.reply_weight)
+                + follow_ups[place(point)].share_of(params.follow_up_weight)
+        }
+    }
+
+    /// Raises or lowers a move. The rows of one earlier move are seldom met, so they learn twice as fast.
+    #[inline(always)]
+    pub fn reward<S: Simd>(&mut self, board: &Board<S>, point: Point, bonus: i32) {
+        let (kind, [last, own]) = context(board);
+        let Tables { anywhere, after } = &mut self.0[board.to_move()][kind];
+        anywhere[place(point)].nudge(bonus);
+        after[0][last][place(point)].nudge(2 * bonus);
+        after[1][own][place(point)].nudge(2 * bonus);
     }
 }

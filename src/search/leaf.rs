@@ -58,10 +58,11 @@ impl<S: Simd> Worker<'_, S> {
         if let Some(entry) = entry.filter(|entry| entry.settles(alpha, beta, 0)) {
             return entry.score;
         }
-        let value = match entry {
+        let raw = match entry {
             Some(entry) => entry.value,
             None => self.evaluator.value(&self.board),
         };
+        let value = self.correct(raw);
         let (score, bound) = if value >= beta {
             (value, Bound::Lower)
         } else {
@@ -69,7 +70,7 @@ impl<S: Simd> Worker<'_, S> {
         };
         if entry.is_none_or(|entry| entry.depth == 0 || score::is_forced(score)) {
             let best = self.pvs[ply].first().copied();
-            self.table.store(key, ply, Entry { best, score, value, depth: 0, bound });
+            self.table.store(key, ply, Entry { best, score, value: raw, depth: 0, bound });
         }
         score
     }

@@ -4,6 +4,7 @@
 //! margin. Nothing is allocated between the start of an iteration and its end.
 
 mod budget;
+mod correction;
 mod driver;
 mod history;
 mod leaf;
@@ -14,16 +15,17 @@ mod root;
 mod select;
 mod split;
 mod table;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod worker;
 
 pub use budget::Budget;
 pub use driver::{Search, Summary};
-pub use history::History;
 pub use params::Params;
 pub use root::root_moves;
 pub use table::Table;
+pub use worker::Experience;
 
 /// Depth is fractional: this many units make a ply.
 const PLY: i32 = 64;

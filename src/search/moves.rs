@@ -2,7 +2,6 @@
 
 use arrayvec::ArrayVec;
 
-use super::History;
 use super::worker::Worker;
 use crate::grid::{Bitboard, Point, Size};
 use crate::simd::Simd;
@@ -17,6 +16,8 @@ pub struct Move {
 /// Gives the table's move first, and rates the others only if that one fails to cut off.
 pub struct Moves {
     first: Option<Point>,
+    /// The table's move once it has been given. The gaps of the others count from it too.
+    hint: Option<Point>,
     unrated: Bitboard,
     /// A rating in the high bits and a point in the low ones, so that all keys differ.
     keys: ArrayVec<i32, { Size::MAX_CELLS }>,
@@ -34,6 +35,7 @@ impl Moves {
         let first = hint.filter(|&point| cells.contains(point));
         Self {
             first,
+            hint: None,
             unrated: cells,
             keys: ArrayVec::new(),
             given: 0,
@@ -46,11 +48,12 @@ impl Moves {
     #[inline(always)]
     pub fn next<S: Simd>(&mut self, worker: &mut Worker<'_, S>) -> Option<Move> {
         if let Some(point) = self.first.take() {
-            self.unrated.remove(point);
+            self.hint = Some(point);
             return Some(Move { point, gap: 0 });
         }
         if self.keys.is_empty() && !self.unrated.is_empty() {
             self.rate(worker);
+            self.unrated = Bitboard::EMPTY;
         }
         if self.given == self.keys.len() {
             return None;
@@ -69,16 +72,19 @@ impl Moves {
 
     #[inline(never)]
     fn rate<S: Simd>(&mut self, worker: &mut Worker<'_, S>) {
-        let Worker { board, evaluator, history, params, killers, .. } = worker;
-        let (us, killer) = (board.to_move(), killers[board.ply()]);
+        let Worker { board, evaluator, experience, params, .. } = worker;
+        let advice = experience.history.advice(board, params);
         evaluator.policy(
             board,
             self.unrated.iter(),
             #[inline(always)]
             |point, policy| {
-                let learned = history.get(us, point) * params.history_weight / History::MAX;
-                let rating = policy + learned + i32::from(Some(point) == killer) * params.killer_bonus;
-                self.keys.push(rating << POINT_BITS | point.index() as i32);
+                let rating = policy + advice(point);
+                if Some(point) == self.hint {
+                    self.best_rating = rating;
+                } else {
+                    self.keys.push(rating << POINT_BITS | point.index() as i32);
+                }
             },
         );
     }

@@ -89,10 +89,11 @@ impl<S: Simd> Worker<'_, S> {
         if let Some(entry) = entry.filter(|entry| kind != Kind::Pv && entry.settles(alpha, beta, depth)) {
             return entry.score;
         }
-        let value = match entry {
+        let raw = match entry {
             Some(entry) => entry.value,
             None => self.evaluator.value(&self.board),
         };
+        let value = self.correct(raw);
 
         // 3. Trust the value where it is far outside the window.
         if kind != Kind::Pv
@@ -100,7 +101,7 @@ impl<S: Simd> Worker<'_, S> {
         {
             if entry.is_none() {
                 let bound = if score::is_forced(score) { Bound::Lower } else { Bound::None };
-                self.table.store(key, ply, Entry { best: None, score, value, depth: 0, bound });
+                self.table.store(key, ply, Entry { best: None, score, value: raw, depth: 0, bound });
             }
             return score;
         }
@@ -136,7 +137,11 @@ impl<S: Simd> Worker<'_, S> {
                 Some(_) => Bound::Exact,
                 None => Bound::Upper,
             };
-            self.table.store(key, ply, Entry { best: best.point, score: best.score, value, depth, bound });
+            let entry = Entry { best: best.point, score: best.score, value: raw, depth, bound };
+            self.table.store(key, ply, entry);
+            if entry.improves_on(value) {
+                self.note_error(best.score - value, depth);
+            }
         }
         best.score
     }
@@ -220,11 +225,8 @@ impl<S: Simd> Worker<'_, S> {
 
     #[inline(always)]
     fn reward(&mut self, node: &Node, point: Point, failed: &[Point]) {
-        if node.threat == Threat::None {
-            self.killers[self.board.ply()] = Some(point);
-            let (us, bonus) = (self.board.to_move(), (2 * node.depth).min(1200));
-            self.history.reward(us, point, bonus);
-            failed.iter().for_each(|&other| self.history.reward(us, other, -bonus));
-        }
+        let (history, bonus) = (&mut self.experience.history, (2 * node.depth).min(1200));
+        history.reward(&self.board, point, bonus);
+        failed.iter().for_each(|&other| history.reward(&self.board, other, -bonus));
     }
 }

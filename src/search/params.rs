@@ -27,16 +27,31 @@ params! {
     /// Half the first window around the last iteration's score.
     aspiration = 40;
 
+    /// The most that past errors add to the value: those after the same last move,
+    correct_by_move = 120;
+    /// and those with the same best ranks.
+    correct_by_ranks = 160;
+    /// How fast errors are learned.
+    correct_rate = 24;
+    /// The 64ths of a value that come from the position before,
+    parent_blend = 14;
+    /// or from the one before a four and its block.
+    four_blend = 10;
+
     /// Reverse futility: the margin above beta at depth zero,
     futility_base = 20;
     /// what each ply adds to it,
     futility_per_ply = 60;
     /// and what a threat against the mover adds.
-    futility_threatened = 50;
+    futility_threatened = 70;
     /// Razoring: the margin below alpha at depth zero,
-    razor_base = 100;
-    /// and what the square of the depth adds to it.
-    razor_per_square = 50;
+    razor_base = 118;
+    /// what the square of the depth adds to it,
+    razor_per_square = 59;
+    /// and the 64ths of it that are left if the mover has no attack to make.
+    razor_idle = 34;
+    /// The 64ths of a stored search's depth that both margins leave out.
+    table_trust = 48;
     /// The reduction of a node for which the table has no move.
     unknown_reduction = 48;
 
@@ -45,7 +60,7 @@ params! {
     /// The moves tried at depth zero, in sixteenths,
     moves_base = 40;
     /// and what each ply adds.
-    moves_per_ply = 24;
+    moves_per_ply = 32;
     /// How far a move's policy may fall below the best one's at depth zero,
     policy_gap_base = 500;
     /// and what each ply adds.
@@ -54,19 +69,18 @@ params! {
     /// The depth that a reply to an open three or a four-three costs.
     defence_cost = 48;
     /// The reduction for each unit of log(depth) times log(move number).
-    late_reduction = 32;
+    late_reduction = 34;
     /// The reduction for each factor of e by which a move's policy is below the best one's.
-    policy_reduction = 28;
+    policy_reduction = 46;
     /// The further reduction where a cut is expected.
     cut_reduction = 48;
-    /// What is taken off a reduction on the principal variation.
-    pv_relief = 48;
-    /// The further reduction of a four that only postpones a threat.
-    delay_reduction = 64;
-    /// What a full history adds to a move's policy.
-    history_weight = 256;
-    /// What having cut off last at this ply adds to it.
-    killer_bonus = 200;
+
+    /// What a full history adds to a move's policy: that of the move anywhere,
+    history_weight = 200;
+    /// as a reply to the opponent's last move,
+    reply_weight = 250;
+    /// and as a follow-up to our own.
+    follow_up_weight = 200;
 
     /// The depth from which the table's move is tested for being the only good one,
     singular_depth = 384;

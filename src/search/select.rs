@@ -27,19 +27,24 @@ impl<S: Simd> Worker<'_, S> {
     pub fn prune_node(&mut self, alpha: i32, depth: i32, value: i32, entry: Option<Entry>) -> Option<i32> {
         let params = self.params;
         // A stored bound is a better guess than the static value.
-        let guess =
-            entry.filter(|entry| entry.at_least(value) || entry.at_most(value)).map_or(value, |e| e.score);
+        let known = entry.filter(|entry| entry.improves_on(value));
+        let guess = known.map_or(value, |entry| entry.score);
         if score::is_forced(alpha) || score::is_forced(guess) {
             return None;
         }
+        // The deeper the search that it came from, the less is left to doubt.
+        let trusted = known.map_or(0, |entry| entry.depth * params.table_trust / 64);
+        let (us, depth) = (self.board.to_move(), (depth - trusted).max(PLY / 2).min(depth));
         // Reverse futility: so far above the window that no search is likely to bring it back.
-        let threatened = self.board.best(!self.board.to_move()) >= Rank::FourThree;
+        let threatened = self.board.best(!us) >= Rank::FourThree;
         let margin = params.futility_base + params.futility_per_ply * depth / PLY;
         if guess - margin - i32::from(threatened) * params.futility_threatened > alpha {
             return Some(guess);
         }
         // Razoring: so far below it that only a win by fours would help.
         let margin = params.razor_base + params.razor_per_square * (depth * depth / PLY) / PLY;
+        let can_attack = self.board.best(us) >= Rank::ThreePlus && self.board.best(us) != Rank::Four;
+        let margin = margin * if can_attack { 64 } else { params.razor_idle } / 64;
         (guess + margin < alpha).then(|| self.win_by_fours().unwrap_or(guess))
     }
 
@@ -99,15 +104,7 @@ impl<S: Simd> Worker<'_, S> {
         let params = self.params;
         let mut reduction = params.late_reduction * log16(node.depth / PLY + 1) * log16(tried + 1) / 256;
         reduction += params.policy_reduction * next.gap / POLICY_UNIT;
-        reduction += match node.kind {
-            Kind::Pv => -params.pv_relief,
-            Kind::Cut => params.cut_reduction,
-            Kind::All => 0,
-        };
-        if self.is_delay(node, next) {
-            reduction += params.delay_reduction;
-        }
-        reduction.max(0)
+        reduction + if node.kind == Kind::Cut { params.cut_reduction } else { 0 }
     }
 
     /// Whether the move is a four that leaves the opponent's threat standing. Such fours push a loss

@@ -50,6 +50,12 @@ impl Entry {
         matches!(self.bound, Bound::Upper | Bound::Exact) && self.score <= score
     }
 
+    /// Whether the score is nearer the true one than this guess is.
+    #[inline(always)]
+    pub fn improves_on(&self, guess: i32) -> bool {
+        self.at_least(guess) || self.at_most(guess)
+    }
+
     /// Whether the entry makes a search of this depth needless. A forced win holds at any depth.
     #[inline(always)]
     pub fn settles(&self, alpha: i32, beta: i32, depth: i32) -> bool {

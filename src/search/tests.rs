@@ -22,7 +22,7 @@ fn search(position: &Position, nodes: u64, lines: usize) -> Summary {
         barred: Bitboard::EMPTY,
         pool: None,
     };
-    dispatch!(Isa::default(), |simd| search.run(simd, &mut [History::default()], &mut |_| {}))
+    dispatch!(Isa::default(), |simd| search.run(simd, &mut [Experience::new()], &mut |_| {}))
 }
 
 fn after(position: &Position, point: Point) -> Position {

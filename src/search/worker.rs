@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use arrayvec::ArrayVec;
 
-use super::{Budget, History, MAX_PLY, Params, Search, Table};
+use super::correction::Errors;
+use super::history::History;
+use super::{Budget, MAX_PLY, Params, Search, Table};
 use crate::evaluate::Evaluator;
 use crate::grid::Point;
 use crate::simd::Simd;
@@ -24,16 +26,30 @@ pub struct Shared {
     pub done: AtomicBool,
 }
 
+/// What one thread carries from search to search.
+#[derive(bytemuck::Zeroable)]
+pub struct Experience {
+    pub(super) history: History,
+    pub(super) errors: [Errors; 2],
+}
+
+impl Experience {
+    /// Nothing learned yet. It is too large for the stack.
+    pub fn new() -> Box<Self> {
+        bytemuck::zeroed_box()
+    }
+}
+
 /// Aligned so that no two threads write to one cache line.
 #[repr(align(128))]
 pub struct Worker<'a, S> {
     pub board: Box<Board<S>>,
     pub evaluator: Evaluator,
-    pub history: &'a mut History,
+    pub experience: &'a mut Experience,
     pub table: &'a Table,
     pub params: &'a Params,
-    /// The last move to cut off at each ply. What refutes one move often refutes its siblings.
-    pub killers: [Option<Point>; MAX_PLY],
+    /// The value at each ply of the line being searched, where one was needed.
+    pub values: [Option<i32>; MAX_PLY + 1],
     /// The best line from each ply.
     pub pvs: Vec<Pv>,
     /// The depth of the running iteration, in plies.
@@ -52,16 +68,16 @@ pub struct Worker<'a, S> {
 }
 
 impl<'a, S: Simd> Worker<'a, S> {
-    pub fn new(simd: S, search: &Search<'a>, history: &'a mut History, shared: &'a Shared) -> Self {
+    pub fn new(simd: S, search: &Search<'a>, experience: &'a mut Experience, shared: &'a Shared) -> Self {
         let board = Board::new(simd, search.position);
         Self {
             evaluator: Evaluator::new(search.network, &board),
             board,
-            history,
+            experience,
             table: search.table,
             params: search.params,
             pvs: vec![Pv::new(); MAX_PLY + 1],
-            killers: [None; MAX_PLY],
+            values: [None; _],
             iteration: 0,
             deepest: 0,
             nodes: 0,
@@ -81,6 +97,7 @@ impl<'a, S: Simd> Worker<'a, S> {
         self.board.make(point);
         self.deepest = self.deepest.max(self.board.ply());
         self.pvs[self.board.ply()].clear();
+        self.values[self.board.ply()] = None;
         self.nodes += 1;
         if self.nodes >= self.next_check {
             self.check_limits();

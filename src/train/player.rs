@@ -12,7 +12,7 @@ use crate::evaluate::{Network, Weights};
 use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Point, Size};
 use crate::opening::random_openings;
-use crate::search::{Budget, History, Params, Search, Table};
+use crate::search::{Budget, Experience, Params, Search, Table};
 use crate::simd::{Isa, dispatch};
 
 const OPENING_STONES: RangeInclusive<usize> = 1..=9;
@@ -56,7 +56,7 @@ impl Player {
             Effort::Time(time) => time.as_micros() as u64 * 32,
         };
         let mut table = Table::new(bytes.clamp(1 << 14, 1 << 26) as usize);
-        let (mut histories, isa) = ([History::default()], Isa::default());
+        let (mut experiences, isa) = ([Experience::new()], Isa::default());
         move |position| {
             let budget = match effort {
                 Effort::About(nodes) => {
@@ -78,7 +78,7 @@ impl Player {
                 pool: None,
             };
             let (score, line) =
-                &dispatch!(isa, |simd| search.run(simd, &mut histories, &mut |_| {})).lines[0];
+                &dispatch!(isa, |simd| search.run(simd, &mut experiences, &mut |_| {})).lines[0];
             (*score, line[0])
         }
     }

@@ -1,0 +1,35 @@
+//! The running score that the history and the corrections are made of.
+
+use crate::grid::Point;
+
+const FULL: i32 = 4096;
+const SIDE: usize = 16;
+pub const PLACES: usize = SIDE * SIDE;
+
+/// A score between `-FULL` and `FULL`, in which old news fades.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub struct Tally(i16);
+
+/// A tally for each [`place`].
+pub type Row = [Tally; PLACES];
+
+/// Cells sixteen apart share a place, which keeps the tables in the cache.
+#[inline(always)]
+pub fn place(point: Point) -> usize {
+    point.y() % SIDE * SIDE + point.x() % SIDE
+}
+
+impl Tally {
+    /// Moves the score by `bonus`, and by less the nearer it is to that end of its range.
+    #[inline(always)]
+    pub fn nudge(&mut self, bonus: i32) {
+        let bonus = bonus.clamp(-FULL, FULL);
+        self.0 += (bonus - i32::from(self.0) * bonus.abs() / FULL) as i16;
+    }
+
+    /// All of `weight` at the top of the range, and its negative at the bottom.
+    #[inline(always)]
+    pub fn share_of(self, weight: i32) -> i32 {
+        (i32::from(self.0) * weight) >> FULL.ilog2()
+    }
+}
