@@ -45,6 +45,8 @@ fn pipeline(criterion: &mut Criterion) {
             Isa::Portable => pipeline_on(criterion, Portable, isa.name()),
             #[cfg(target_arch = "x86_64")]
             Isa::Avx2(simd) => pipeline_on(criterion, simd, isa.name()),
+            #[cfg(target_arch = "x86_64")]
+            Isa::Avx512(simd) => pipeline_on(criterion, simd, isa.name()),
         }
     }
 }

@@ -27,7 +27,7 @@ fn every_instruction_set_gives_one_bench_signature() {
     for isa in Isa::available() {
         assert_eq!(signature(isa.name()), portable);
     }
-    tengen("bench --isa avx512").assert_refused("AVX-512");
+    tengen("bench --isa mmx").assert_refused("portable, avx2 or avx512");
 }
 
 #[test]

@@ -6,9 +6,9 @@
 use arrayvec::ArrayVec;
 
 use super::features::{self, REGIONS};
-use super::network::{CoarseViews, Network, View, Views, coarse};
+use super::network::{CoarseViews, Network, Views, coarse};
 use crate::grid::{Bitboard, Point};
-use crate::simd::{Lanes, Simd};
+use crate::simd::{Block, Lanes, Simd};
 use crate::sort::Board;
 
 /// The most cells that one move changes.
@@ -91,7 +91,7 @@ impl Accumulator {
     fn refresh<S: Simd>(&mut self, network: &Network, board: &Board<S>, cells: Bitboard) {
         let s = board.simd();
         let Some(frame) = self.frames.last_mut() else { return };
-        let blank = [[&const { View([Lanes([0; 16]); 2]) }; 2]; 4];
+        let blank = [[&const { Block([Lanes([0; 16]); 2]) }; 2]; 4];
         // Finding all the rows first lets their cache misses overlap. A stone has blank rows.
         let (mut cells, mut changed) = (cells.iter().peekable(), ArrayVec::<_, CHANGES>::new());
         while cells.peek().is_some() {
@@ -113,11 +113,9 @@ impl Accumulator {
                 let before = std::mem::replace(&mut self.current[point.index()], self.versions.len() as u16);
                 let old = &self.versions[usize::from(before)].cell;
                 let region = &mut frame.regions[usize::from(self.region_of[point.index()])];
-                for view in 0..2 {
-                    for (part, sum) in region[view].0.iter_mut().enumerate() {
-                        let change = s.sub_i16(s.load(cell[view].0[part]), s.load(old[view].0[part]));
-                        *sum = s.store(s.add_i16(s.load(*sum), change));
-                    }
+                for (view, sum) in region.iter_mut().enumerate() {
+                    let change = s.wide_sub_i16(s.load_wide(cell[view]), s.load_wide(old[view]));
+                    *sum = s.store_wide(s.wide_add_i16(s.load_wide(*sum), change));
                 }
                 self.versions.push(Version { cell, coarse: coarse(s, &cell) });
                 self.changes.push((point, before));

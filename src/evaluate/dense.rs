@@ -5,36 +5,38 @@ use std::array::from_fn;
 use bytemuck::cast;
 
 use super::layout::{CELL, HEAD_BITS};
-use crate::simd::{Lanes, Simd};
+use crate::simd::{Block, Lanes, Simd};
 
-/// The output that a 32-bit lane of a sum holds. Two sums narrow into sixteen outputs in order.
-const fn output_of(sum: usize, lane: usize) -> usize {
-    sum / 2 * 16 + lane / 4 * 8 + sum % 2 * 4 + lane % 4
+/// The output that a 32-bit lane of a wide sum holds, such that its halves narrow into sixteen outputs in order.
+const fn output_of(lane: usize) -> usize {
+    [0, 8, 4, 12][lane / 4] + lane % 4
 }
 
-/// A 16-bit layer with `2 * PAIRS` inputs and `8 * SUMS` outputs.
+/// A 16-bit layer with `2 * PAIRS` inputs and `16 * SUMS` outputs.
 pub struct Dense<const PAIRS: usize, const SUMS: usize> {
-    weights: [[Lanes; SUMS]; PAIRS],
-    biases: [Lanes; SUMS],
+    weights: [[Block; SUMS]; PAIRS],
+    biases: [Block; SUMS],
 }
 
 impl<const PAIRS: usize, const SUMS: usize> Dense<PAIRS, SUMS> {
     pub fn new(tensor: &[i16]) -> Self {
-        let at = |input: usize, sum: usize, lane: usize| tensor[input * 8 * SUMS + output_of(sum, lane)];
+        let at = |input: usize, sum: usize, lane: usize| tensor[(input * SUMS + sum) * 16 + output_of(lane)];
         Self {
-            weights: from_fn(|pair| from_fn(|sum| Lanes(from_fn(|i| at(2 * pair + i % 2, sum, i / 2))))),
+            weights: from_fn(|pair| {
+                from_fn(|sum| cast(from_fn::<i16, 32, _>(|i| at(2 * pair + i % 2, sum, i / 2))))
+            }),
             biases: from_fn(|sum| {
-                cast(from_fn::<i32, 8, _>(|lane| i32::from(at(2 * PAIRS, sum, lane)) << HEAD_BITS))
+                cast(from_fn::<i32, 16, _>(|lane| i32::from(at(2 * PAIRS, sum, lane)) << HEAD_BITS))
             }),
         }
     }
 
     /// The sums before any input is added.
     #[inline(always)]
-    pub fn start<S: Simd>(&self, s: S) -> [S::Vector; SUMS] {
-        let mut sums = [s.splat_i32(0); SUMS];
+    pub fn start<S: Simd>(&self, s: S) -> [S::Wide; SUMS] {
+        let mut sums = [s.wide_splat_i32(0); SUMS];
         for (sum, &biases) in sums.iter_mut().zip(&self.biases) {
-            *sum = s.load(biases);
+            *sum = s.load_wide(biases);
         }
         sums
     }
@@ -44,57 +46,52 @@ impl<const PAIRS: usize, const SUMS: usize> Dense<PAIRS, SUMS> {
     pub fn add<S: Simd, const BATCH: usize, const N: usize>(
         &self,
         s: S,
-        sums: &mut [[S::Vector; SUMS]; BATCH],
+        sums: &mut [[S::Wide; SUMS]; BATCH],
         first: usize,
         inputs: [&[Lanes; N]; BATCH],
     ) {
         for (pair, weights) in self.weights[first / 2..][..8 * N].iter().enumerate() {
             for (sums, input) in sums.iter_mut().zip(inputs) {
-                let pair = s.splat_i32(bytemuck::cast_slice(input)[pair]);
+                let pair = s.wide_splat_i32(bytemuck::cast_slice(input)[pair]);
                 for (sum, &weights) in sums.iter_mut().zip(weights) {
-                    *sum = s.add_i32(*sum, s.dot_i16(pair, s.load(weights)));
+                    *sum = s.wide_add_dot_i16(*sum, pair, s.load_wide(weights));
                 }
             }
         }
     }
 }
 
-/// Sixteen outputs from two sums, scaled back and cut off at zero.
+/// The sixteen outputs of a sum, scaled back and cut off at zero.
 #[inline(always)]
-pub fn activate<S: Simd>(s: S, a: S::Vector, b: S::Vector) -> S::Vector {
-    let narrow = s.narrow_i32(s.shift_right_i32::<HEAD_BITS>(a), s.shift_right_i32::<HEAD_BITS>(b));
+pub fn activate<S: Simd>(s: S, sum: S::Wide) -> S::Vector {
+    let [low, high] = s.halves(sum);
+    let narrow = s.narrow_i32(s.shift_right_i32::<HEAD_BITS>(low), s.shift_right_i32::<HEAD_BITS>(high));
     s.max_i16(narrow, s.splat_i32(0))
 }
 
 /// An 8-bit layer from a cell to sixteen outputs. It runs for every move, and precision matters little.
-pub struct Coarse([[Lanes; 2]; CELL / 4]);
+pub struct Coarse([Block; CELL / 4]);
 
 impl Coarse {
     pub fn new(tensor: &[i16]) -> Self {
         // Narrowing two vectors to bytes swaps the middle two of their four quarters.
         let input_of = |byte: usize| byte / 32 * 32 + [0, 16, 8, 24][byte % 32 / 8] + byte % 8;
-        let at = |quad: usize, sum: usize, i: usize| {
-            tensor[input_of(4 * quad + i % 4) * 16 + output_of(sum, i / 4)]
-        };
-        Self(from_fn(|quad| from_fn(|sum| cast(from_fn::<i8, 32, _>(|i| at(quad, sum, i) as i8)))))
+        let at = |quad: usize, i: usize| tensor[input_of(4 * quad + i % 4) * 16 + output_of(i / 4)];
+        Self(from_fn(|quad| cast(from_fn::<i8, 64, _>(|i| at(quad, i) as i8))))
     }
 
     /// The outputs for inputs that came from [`Simd::narrow_i16`], four to a word.
     #[inline(always)]
     pub fn apply<S: Simd>(&self, s: S, inputs: [&[i32; CELL / 8]; 2]) -> S::Vector {
         // Each view has sums of its own, so that the two chains of additions overlap.
-        let mut sums = [[s.splat_i32(0); 2]; 2];
-        for ((sums, words), rows) in sums.iter_mut().zip(inputs).zip(self.0.as_chunks::<{ CELL / 8 }>().0) {
-            for (&word, row) in words.iter().zip(rows) {
-                let quad = s.splat_i32(word);
-                for (sum, &weights) in sums.iter_mut().zip(row) {
-                    *sum = s.saturating_add_i16(*sum, s.dot_u8_i8(quad, s.load(weights)));
-                }
+        let mut sums = [s.wide_splat_i32(0); 2];
+        for ((sum, words), rows) in sums.iter_mut().zip(inputs).zip(self.0.as_chunks::<{ CELL / 8 }>().0) {
+            for (&word, &weights) in words.iter().zip(rows) {
+                let products = s.wide_dot_u8_i8(s.wide_splat_i32(word), s.load_wide(weights));
+                *sum = s.wide_saturating_add_i16(*sum, products);
             }
         }
-        s.pair_sums_i16(
-            s.saturating_add_i16(sums[0][0], sums[1][0]),
-            s.saturating_add_i16(sums[0][1], sums[1][1]),
-        )
+        let [low, high] = s.halves(s.wide_saturating_add_i16(sums[0], sums[1]));
+        s.pair_sums_i16(low, high)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::cast;
 
 use super::dense::{Coarse, Dense, activate};
 use super::features::{self, BLOCKS, Codebook, Context, REGIONS};
@@ -11,22 +11,20 @@ use super::{POLICY_UNIT, Weights, score};
 use crate::game::Rule;
 use crate::grid::{Direction, Point};
 use crate::scan::Scan;
-use crate::simd::{Lanes, Simd};
+use crate::simd::{Block, Lanes, Simd};
 use crate::sort::Board;
 
-/// One colour's view of a line, a cell or a region: one cache line.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct View(pub [Lanes; VIEW / 16]);
+/// One colour's view of a line, a cell or a region.
+pub type View = Block;
 
 /// Black's view and White's.
 pub type Views = [View; 2];
 
 /// The layers that depend on who is to move.
 struct Head {
-    region: Dense<{ CELL / 2 }, { REGION.columns / 8 }>,
-    block: Dense<{ REGION.columns / 2 }, { BLOCK.columns / 8 }>,
-    trunk: Dense<{ TRUNK.rows / 2 }, { TRUNK.columns / 8 }>,
+    region: Dense<{ CELL / 2 }, { REGION.columns / 16 }>,
+    block: Dense<{ REGION.columns / 2 }, { BLOCK.columns / 16 }>,
+    trunk: Dense<{ TRUNK.rows / 2 }, { TRUNK.columns / 16 }>,
     value: [Lanes; 2],
     value_bias: i32,
     moves: Coarse,
@@ -81,20 +79,14 @@ impl Network {
     /// The vector of a cell with these rows.
     #[inline(always)]
     pub(super) fn cell<S: Simd>(s: S, rows: &[[&View; 2]; 4]) -> Views {
-        let zero = s.splat_i32(0);
-        let mut sums = [[zero; VIEW / 16]; 2];
-        for rows in rows {
-            for (sums, row) in sums.iter_mut().zip(rows) {
-                for (sum, &lanes) in sums.iter_mut().zip(&row.0) {
-                    *sum = s.add_i16(*sum, s.load(lanes));
-                }
-            }
-        }
+        let (zero, most) = (s.wide_splat_i32(0), s.load_wide([CELL_MAX; VIEW]));
         let mut cell = Views::default();
-        for (view, sums) in cell.iter_mut().zip(sums) {
-            for (lanes, sum) in view.0.iter_mut().zip(sums) {
-                *lanes = s.store(s.min_i16(s.max_i16(sum, zero), s.load([CELL_MAX; 16])));
+        for (index, view) in cell.iter_mut().enumerate() {
+            let mut sum = zero;
+            for rows in rows {
+                sum = s.wide_add_i16(sum, s.load_wide(*rows[index]));
             }
+            *view = s.store_wide(s.wide_min_i16(s.wide_max_i16(sum, zero), most));
         }
         cell
     }
@@ -111,8 +103,8 @@ impl Network {
             let mut sums = [head.region.start(s); 3];
             head.region.add(s, &mut sums, 0, [&a[us].0, &b[us].0, &c[us].0]);
             head.region.add(s, &mut sums, VIEW, [&a[!us].0, &b[!us].0, &c[!us].0]);
-            for (local, [low, high]) in local.iter_mut().zip(sums) {
-                *local = activate(s, low, high);
+            for (local, [sum]) in local.iter_mut().zip(sums) {
+                *local = activate(s, sum);
             }
         }
 
@@ -121,31 +113,32 @@ impl Network {
             let halves = (s.saturating_add_i16(local[a], local[b]), s.saturating_add_i16(local[c], local[d]));
             *block = [s.store(s.saturating_add_i16(halves.0, halves.1))];
         }
-        let mut pooled = [zero; 6];
+        let mut pooled = [zero; 2];
         for [a, b] in blocks.as_chunks().0 {
             let mut sums = [head.block.start(s); 2];
             head.block.add(s, &mut sums, 0, [a, b]);
-            for sums in sums {
-                pooled[4] = s.saturating_add_i16(pooled[4], activate(s, sums[0], sums[1]));
-                pooled[5] = s.saturating_add_i16(pooled[5], activate(s, sums[2], sums[3]));
+            for [low, high] in sums {
+                pooled[0] = s.saturating_add_i16(pooled[0], activate(s, low));
+                pooled[1] = s.saturating_add_i16(pooled[1], activate(s, high));
             }
         }
+        let mut totals = [s.wide_splat_i32(0); 2];
         for region in regions {
-            let ([a, b], [c, d]) = (region[us].0, region[!us].0);
-            for (total, lanes) in pooled.iter_mut().zip([a, b, c, d]) {
-                *total = s.saturating_add_i16(*total, s.shift_right_i16::<TOTAL_SHIFT>(s.load(lanes)));
+            for (total, view) in totals.iter_mut().zip([region[us], region[!us]]) {
+                let share = s.wide_shift_right_i16::<TOTAL_SHIFT>(s.load_wide(view));
+                *total = s.wide_saturating_add_i16(*total, share);
             }
         }
 
-        let mut inputs = [Lanes::default(); 6];
-        for (input, pooled) in inputs.iter_mut().zip(pooled) {
-            *input = s.store(pooled);
+        // Three separate sums make three short chains of additions, which overlap.
+        let inputs: [Block; 3] = [s.store_wide(totals[0]), s.store_wide(totals[1]), cast(pooled)];
+        let mut sums = [[head.trunk.start(s)], [[s.wide_splat_i32(0); 2]], [[s.wide_splat_i32(0); 2]]];
+        for (index, (sums, input)) in sums.iter_mut().zip(&inputs).enumerate() {
+            head.trunk.add(s, sums, index * VIEW, [&input.0]);
         }
-        let mut sums = [head.trunk.start(s)];
-        head.trunk.add(s, &mut sums, 0, [&inputs]);
-        let [[a, b, c, d]] = sums;
-        let low = s.dot_i16(activate(s, a, b), s.load(head.value[0]));
-        let high = s.dot_i16(activate(s, c, d), s.load(head.value[1]));
+        let [[[a, b]], [[c, d]], [[e, f]]] = sums;
+        let low = s.dot_i16(activate(s, s.wide_add_i32(s.wide_add_i32(a, c), e)), s.load(head.value[0]));
+        let high = s.dot_i16(activate(s, s.wide_add_i32(s.wide_add_i32(b, d), f)), s.load(head.value[1]));
         let odds = (s.sum_i32(s.add_i32(low, high)) >> HEAD_BITS) + head.value_bias;
         (odds * score::UNIT) >> HEAD_BITS
     }
@@ -180,7 +173,7 @@ pub type CoarseViews = [[i32; VIEW / 4]; 2];
 #[inline(always)]
 pub fn coarse<S: Simd>(s: S, cell: &Views) -> CoarseViews {
     let mut coarse = CoarseViews::default();
-    for (coarse, View([low, high])) in coarse.iter_mut().zip(*cell) {
+    for (coarse, Block([low, high])) in coarse.iter_mut().zip(*cell) {
         let (low, high) =
             (s.shift_right_i16::<MOVE_SHIFT>(s.load(low)), s.shift_right_i16::<MOVE_SHIFT>(s.load(high)));
         *coarse = s.store(s.narrow_i16(low, high));

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 #[cfg(target_arch = "x86_64")]
-use super::Avx2;
+use super::{Avx2, Avx512};
 use crate::error::Error;
 
 /// An instruction set that both this build and this processor have.
@@ -14,6 +14,9 @@ pub enum Isa {
     /// x86-64 with AVX2.
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    /// x86-64 with AVX-512 and VNNI.
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
 }
 
 impl Isa {
@@ -23,6 +26,8 @@ impl Isa {
             Some(Self::Portable),
             #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Self::Avx512),
         ]
         .into_iter()
         .flatten()
@@ -35,6 +40,8 @@ impl Isa {
             Self::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
         }
     }
 }
@@ -53,8 +60,8 @@ impl FromStr for Isa {
         let name = text.to_ascii_lowercase();
         Self::available().into_iter().find(|isa| isa.name() == name).ok_or_else(|| match name.as_str() {
             "avx2" => Error::Invalid("this processor lacks AVX2".into()),
-            "avx512" => Error::Invalid("this build has no AVX-512 kernels; use avx2 or portable".into()),
-            _ => Error::syntax(text, "an instruction set: portable or avx2"),
+            "avx512" => Error::Invalid("this processor lacks AVX-512 with VNNI".into()),
+            _ => Error::syntax(text, "an instruction set: portable, avx2 or avx512"),
         })
     }
 }
@@ -69,6 +76,8 @@ macro_rules! dispatch {
             }
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Isa::Avx2($simd) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Isa::Avx512($simd) => $body,
         }
     };
 }

@@ -1,31 +1,49 @@
-//! One interface to 256-bit vectors, with an AVX2 form and a portable twin that gives the same bits.
+//! One interface to vectors, with forms for AVX2 and AVX-512 and a portable twin. All give the same bits.
 //!
 //! Hot code is generic over a [`Simd`] token. Holding a token proves that the processor runs its
 //! instructions, so all unsafe code stays in this folder.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod isa;
 mod pages;
 mod portable;
-
 #[cfg(target_arch = "x86_64")]
-pub use avx2::Avx2;
+mod x86;
+
 use bytemuck::Pod;
 pub use isa::Isa;
 pub(crate) use isa::dispatch;
 pub use pages::prefer_large_pages;
 pub use portable::Portable;
+#[cfg(target_arch = "x86_64")]
+pub use x86::{Avx2, Avx512};
 
 /// Sixteen 16-bit lanes, aligned so that a load never straddles two cache lines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, bytemuck::Zeroable)]
 #[repr(C, align(32))]
 pub struct Lanes(pub [i16; 16]);
 
+/// A wide vector in memory: one cache line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Block(pub [Lanes; 2]);
+
+/// Defines wide operations as a narrow one on each half.
+macro_rules! on_halves {
+    ($($wide:ident = $narrow:ident;)*) => {$(
+        #[inline(always)]
+        fn $wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide {
+            let ([a_low, a_high], [b_low, b_high]) = (self.halves(a), self.halves(b));
+            self.load_wide([self.$narrow(a_low, b_low), self.$narrow(a_high, b_high)])
+        }
+    )*};
+}
+
 /// Operations on a vector of two 128-bit halves. Additions wrap unless their name says otherwise.
 #[allow(missing_docs, reason = "a lane-wise operation is named for what it does and for its lane type")]
 pub trait Simd: Copy + Send + Sync + 'static {
     type Vector: Pod;
+    /// Two vectors side by side, for the network. AVX-512 holds them in one register.
+    type Wide: Pod;
 
     /// Runs `body` compiled for this instruction set. That reaches only what is inlined into it, so a
     /// recursive function calls this again at each entry.
@@ -83,57 +101,53 @@ pub trait Simd: Copy + Send + Sync + 'static {
     /// Lanes saturated to 16 bits, ordered as in [`Self::pair_sums_i16`].
     fn narrow_i32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sum_i32(self, a: Self::Vector) -> i32;
+
+    /// Any 64 bytes as a wide vector.
+    #[inline(always)]
+    fn load_wide<T: Pod>(self, value: T) -> Self::Wide {
+        bytemuck::cast(value)
+    }
+
+    /// A wide vector as any 64 bytes.
+    #[inline(always)]
+    fn store_wide<T: Pod>(self, wide: Self::Wide) -> T {
+        bytemuck::cast(wide)
+    }
+
+    #[inline(always)]
+    fn halves(self, wide: Self::Wide) -> [Self::Vector; 2] {
+        bytemuck::cast(wide)
+    }
+
+    #[inline(always)]
+    fn wide_splat_i32(self, value: i32) -> Self::Wide {
+        self.load_wide([self.splat_i32(value); 2])
+    }
+
+    on_halves! {
+        wide_dot_u8_i8 = dot_u8_i8;
+        wide_add_i16 = add_i16;
+        wide_sub_i16 = sub_i16;
+        wide_saturating_add_i16 = saturating_add_i16;
+        wide_min_i16 = min_i16;
+        wide_max_i16 = max_i16;
+        wide_add_i32 = add_i32;
+    }
+
+    #[inline(always)]
+    fn wide_shift_right_i16<const BITS: i32>(self, a: Self::Wide) -> Self::Wide {
+        let [low, high] = self.halves(a);
+        self.load_wide([self.shift_right_i16::<BITS>(low), self.shift_right_i16::<BITS>(high)])
+    }
+
+    /// `sums` plus the [`Self::dot_i16`] of `a` and `b`.
+    #[inline(always)]
+    fn wide_add_dot_i16(self, sums: Self::Wide, a: Self::Wide, b: Self::Wide) -> Self::Wide {
+        let (sums, a, b) = (self.halves(sums), self.halves(a), self.halves(b));
+        let low = self.add_i32(sums[0], self.dot_i16(a[0], b[0]));
+        self.load_wide([low, self.add_i32(sums[1], self.dot_i16(a[1], b[1]))])
+    }
 }
 
 #[cfg(test)]
-mod tests {
-    use rand::{Rng, SeedableRng};
-
-    use super::*;
-
-    fn every_result<S: Simd>(s: S, a: [u8; 32], b: [u8; 32]) -> (Vec<[u8; 32]>, u32, [u8; 2], i32) {
-        let (half, small) = (a[..16].try_into().unwrap(), s.load(b.map(|byte| byte % 16)));
-        let counts = s.load(std::array::from_fn::<u32, 8, _>(|i| u32::from(b[i] % 32)));
-        let (a, b) = (s.load(a), s.load(b));
-        let binary = [
-            S::and,
-            S::add_u8,
-            S::min_u8,
-            S::max_u8,
-            S::dot_u8_i8,
-            S::add_i16,
-            S::sub_i16,
-            S::saturating_add_i16,
-            S::min_i16,
-            S::max_i16,
-            S::dot_i16,
-            S::pair_sums_i16,
-            S::narrow_i16,
-            S::add_i32,
-            S::narrow_i32,
-        ];
-        let others = [
-            s.twice(half),
-            s.splat_i32(s.sum_i32(b)),
-            s.lookup_u8(a, small),
-            s.shift_right_i16::<2>(a),
-            s.shift_right_i32::<10>(a),
-            s.shift_right_each_u32(a, counts),
-            s.narrow_i16(s.shift_right_i16::<7>(a), s.shift_right_i16::<7>(b)),
-            s.narrow_i32(s.shift_right_i32::<15>(a), s.shift_right_i32::<15>(b)),
-        ];
-        let vectors = binary.iter().map(|op| op(s, a, b)).chain(others).map(|v| s.store(v)).collect();
-        (vectors, s.greater_i8(a, b), s.greatest_u8(a, b), s.sum_i32(a))
-    }
-
-    #[test]
-    fn every_kernel_agrees_with_its_portable_twin() {
-        let mut rng = rand_pcg::Pcg64::seed_from_u64(1);
-        for isa in Isa::available() {
-            for _ in 0..2000 {
-                let (a, b) = (rng.random(), rng.random());
-                assert_eq!(dispatch!(isa, |simd| every_result(simd, a, b)), every_result(Portable, a, b));
-            }
-        }
-    }
-}
+mod tests;

@@ -34,6 +34,7 @@ macro_rules! lane_wise {
 
 impl Simd for Portable {
     type Vector = Lanes;
+    type Wide = [Lanes; 2];
 
     #[inline]
     fn enter<R>(self, body: impl FnOnce() -> R) -> R {
