@@ -48,9 +48,12 @@ pub struct Line {
     pub side: u8,
 }
 
+/// The numbers of one line in Black's view and in White's.
+pub type Lines = [u16; 2];
+
 /// Numbers each line that can occur under a rule.
 pub struct Codebook {
-    by_window: Box<[[u16; 2]; Window::LIMIT]>,
+    by_window: Box<[Lines; Window::LIMIT]>,
     lines: Vec<Line>,
 }
 
@@ -69,7 +72,7 @@ impl Codebook {
         let table = ShapeTable::of(rule);
         let blank = Window::arm_index([None; PATTERN_REACH]);
         let blank = pair_index(blank, blank);
-        let mut by_window: Box<[[u16; 2]; Window::LIMIT]> = bytemuck::zeroed_box();
+        let mut by_window: Box<[Lines; Window::LIMIT]> = bytemuck::zeroed_box();
         let mut lines = vec![Line { pattern: blank as u16, shapes: 0, side: 0 }];
         // Each fifth cell is empty, either colour or the edge: 16 variants of a pattern for each side.
         let mut variants = vec![ArrayVec::<u16, 32>::new(); PATTERNS];
@@ -104,11 +107,15 @@ impl Codebook {
         &self.lines
     }
 
-    /// The rows of a cell's line in Black's view and in White's. Each line has two rows: one for when it
-    /// runs straight, then one for when it runs diagonally.
+    /// One of a cell's lines.
     #[inline(always)]
-    pub fn rows(&self, scan: &Scan, point: Point, direction: Direction) -> [usize; 2] {
-        let [black, white] = self.by_window[scan.window(point, direction).index()];
+    pub fn lines_at(&self, scan: &Scan, point: Point, direction: Direction) -> Lines {
+        self.by_window[scan.window(point, direction).index()]
+    }
+
+    /// Each line has two rows of weights: one for when it runs straight, then one for when it runs diagonally.
+    #[inline(always)]
+    pub fn rows([black, white]: Lines, direction: Direction) -> [usize; 2] {
         let diagonal = direction as usize / 2;
         [2 * usize::from(black) + diagonal, 2 * usize::from(white) + diagonal]
     }

@@ -5,12 +5,11 @@ use std::array::from_fn;
 use bytemuck::cast;
 
 use super::dense::{Coarse, Dense, activate};
-use super::features::{self, BLOCKS, Codebook, Context, REGIONS};
+use super::features::{self, BLOCKS, Codebook, Context, Lines, REGIONS};
 use super::layout::*;
 use super::{POLICY_UNIT, Weights, score};
 use crate::game::Rule;
 use crate::grid::{Direction, Point};
-use crate::scan::Scan;
 use crate::simd::{Block, Lanes, Simd};
 use crate::sort::Board;
 
@@ -63,32 +62,16 @@ impl Network {
         self.rule
     }
 
-    /// The rows of an empty cell's lines, by direction and view. It starts to fetch them.
     #[inline(always)]
-    pub(super) fn find_rows<S: Simd>(&self, s: S, scan: &Scan, point: Point) -> [[&View; 2]; 4] {
-        let mut found = [[&self.rows[0]; 2]; 4];
-        for (found, direction) in found.iter_mut().zip(Direction::ALL) {
-            for (found, row) in found.iter_mut().zip(self.codebook.rows(scan, point, direction)) {
-                *found = &self.rows[row];
-                s.prefetch(*found);
-            }
-        }
-        found
+    pub(super) fn codebook(&self) -> &'static Codebook {
+        self.codebook
     }
 
-    /// The vector of a cell with these rows.
+    /// What a line adds to its cell in each view.
     #[inline(always)]
-    pub(super) fn cell<S: Simd>(s: S, rows: &[[&View; 2]; 4]) -> Views {
-        let (zero, most) = (s.wide_splat_i32(0), s.load_wide([CELL_MAX; VIEW]));
-        let mut cell = Views::default();
-        for (index, view) in cell.iter_mut().enumerate() {
-            let mut sum = zero;
-            for rows in rows {
-                sum = s.wide_add_i16(sum, s.load_wide(*rows[index]));
-            }
-            *view = s.store_wide(s.wide_min_i16(s.wide_max_i16(sum, zero), most));
-        }
-        cell
+    pub(super) fn rows(&self, lines: Lines, direction: Direction) -> [&View; 2] {
+        let [black, white] = Codebook::rows(lines, direction);
+        [&self.rows[black], &self.rows[white]]
     }
 
     /// The score for the side to move.
@@ -169,13 +152,20 @@ impl Network {
 /// A cell's two views as the bytes that the policy reads, four to a word.
 pub type CoarseViews = [[i32; VIEW / 4]; 2];
 
+/// A cell's vector, from the sums of its lines.
+#[inline(always)]
+pub fn clip<S: Simd>(s: S, [black, white]: &Views) -> [S::Wide; 2] {
+    let (zero, most) = (s.wide_splat_i32(0), s.load_wide([CELL_MAX; VIEW]));
+    let black = s.wide_min_i16(s.wide_max_i16(s.load_wide(*black), zero), most);
+    [black, s.wide_min_i16(s.wide_max_i16(s.load_wide(*white), zero), most)]
+}
+
 /// Narrows a cell for the policy.
 #[inline(always)]
-pub fn coarse<S: Simd>(s: S, cell: &Views) -> CoarseViews {
+pub fn coarse<S: Simd>(s: S, cell: [S::Wide; 2]) -> CoarseViews {
     let mut coarse = CoarseViews::default();
-    for (coarse, Block([low, high])) in coarse.iter_mut().zip(*cell) {
-        let (low, high) =
-            (s.shift_right_i16::<MOVE_SHIFT>(s.load(low)), s.shift_right_i16::<MOVE_SHIFT>(s.load(high)));
+    for (coarse, view) in coarse.iter_mut().zip(cell) {
+        let [low, high] = s.halves(s.wide_shift_right_i16::<MOVE_SHIFT>(view));
         *coarse = s.store(s.narrow_i16(low, high));
     }
     coarse

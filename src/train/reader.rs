@@ -115,7 +115,7 @@ impl<S: Simd> Reader<S> {
 fn cell<S: Simd>(board: &Board<S>, point: Point, life: Range<usize>) -> Cell {
     let (codebook, mut rows) = (Codebook::of(board.rule()), [[0; 2]; 4]);
     for (rows, direction) in rows.iter_mut().zip(Direction::ALL) {
-        let [black, white] = codebook.rows(board.scan(), point, direction);
+        let [black, white] = Codebook::rows(codebook.lines_at(board.scan(), point, direction), direction);
         *rows = [black as u32, white as u32];
     }
     Cell { rows, region: features::region(point, board.size()), life }
