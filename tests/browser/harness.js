@@ -10,17 +10,26 @@ import { after, afterEach, before } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
+/** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
+
 export const program = process.env.TENGEN ?? fileURLToPath(new URL("../../target/debug/tengen", import.meta.url));
 export const folder = mkdtempSync(join(tmpdir(), "tengen-browser-"));
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
 
+/** @type {string[]} */
 const troubles = [];
-let server, address, browser;
+/** @type {import("node:child_process").ChildProcess} */
+let server;
+/** @type {URL} */
+let address;
+/** @type {Browser} */
+let browser;
 
+/** @param {string} port */
 async function serve(port) {
   const flags = ["--port", port, "--data", join(folder, "tables"), "--time-ms", "100", "--max-time-ms", "6000"];
-  server = spawn(program, ["serve", ...flags], { stdio: ["ignore", "pipe", "inherit"] });
-  const [line] = await once(createInterface(server.stdout), "line");
+  const { stdout } = (server = spawn(program, ["serve", ...flags], { stdio: ["ignore", "pipe", "inherit"] }));
+  const [line] = await once(createInterface(stdout), "line");
   address = new URL(line.split(" ").at(-1));
 }
 
@@ -35,7 +44,7 @@ export async function restartServer() {
 }
 
 before(async () => {
-  const onPath = process.env.PATH.split(delimiter).map((place) => join(place, "chromium"));
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((place) => join(place, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   [browser] = await Promise.all([chromium.launch({ executablePath, args: ["--disable-gpu"] }), serve("0")]);
 });
@@ -50,17 +59,23 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-/** A page in a browser of its own. A script's error or a request to elsewhere fails the test. */
+/**
+ * A page in a browser of its own. A script's error or a request to elsewhere fails the test.
+ * @type {(path: string, options?: BrowserContextOptions) => Promise<Page>}
+ */
 export async function visit(path, options = {}) {
   const page = await (await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options })).newPage();
   page.on("pageerror", (error) => troubles.push(error.message));
   page.on("console", (message) => /Content Security Policy/.test(message.text()) && troubles.push(message.text()));
-  page.on("request", (request) => /^(file|blob):/.test(request.url()) || request.url().startsWith(address) || troubles.push(request.url()));
+  page.on("request", (request) => /^(file|blob):/.test(request.url()) || request.url().startsWith(address.href) || troubles.push(request.url()));
   await page.goto(new URL(path, address).href);
   return page;
 }
 
-/** Fills in the form for a new game, and waits for the table. */
+/**
+ * Fills in the form for a new game, and waits for the table.
+ * @type {(page: Page, choices: Record<string, string>) => Promise<void>}
+ */
 export async function newGame(page, choices) {
   for (const [id, value] of Object.entries(choices)) {
     await (["name", "size", "minutes"].includes(id) ? page.fill(`#${id}`, value) : page.selectOption(`#${id}`, value));
@@ -69,28 +84,40 @@ export async function newGame(page, choices) {
   await page.locator("#board .grid").waitFor();
 }
 
+/** @type {(page: Page, name: string) => Promise<void>} */
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).last().click();
+/** @type {(page: Page, selector: string, text: string | RegExp) => Promise<void>} */
 export const reads = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
-export const cells = (page, style) => page.$$eval(`#board ${style}`, (marks) => marks.map((mark) => mark.dataset.cell));
+/** @type {(page: Page, style: string) => Promise<string[]>} */
+export const cells = (page, style) => page.$$eval(`#board ${style}`, (marks) => marks.map((mark) => mark.dataset.cell ?? ""));
+/** @type {(page: Page, selector: string, count: number) => Promise<unknown>} */
 export const counts = (page, selector, count) =>
-  page.waitForFunction(([query, wanted]) => document.querySelectorAll(query).length === wanted, [selector, count]);
+  page.waitForFunction((wanted) => document.querySelectorAll(wanted.selector).length === wanted.count, { selector, count });
 
-/** Clicks or taps well off the point, which must still be the nearest. */
+/**
+ * Clicks or taps well off the point, which must still be the nearest.
+ * @type {(page: Page, cell: string) => Promise<void>}
+ */
 export async function click(page, cell) {
   await page.locator("#board").scrollIntoViewIfNeeded();
-  const point = { x: cell.charCodeAt(0) - 97 + 0.4, y: cell.slice(1) - 1 - 0.4 };
-  const place = (board, at) => DOMPoint.fromPoint(at).matrixTransform(board.getScreenCTM()).toJSON();
+  const point = { x: cell.charCodeAt(0) - 97 + 0.4, y: Number(cell.slice(1)) - 1 - 0.4 };
+  /** @type {(board: SVGSVGElement, at: typeof point) => typeof point} */
+  const place = (board, at) => DOMPoint.fromPoint(at).matrixTransform(board.getScreenCTM() ?? undefined).toJSON();
   const { x, y } = await page.locator("#board").evaluate(place, point);
-  await (page.viewportSize().width === PHONE.viewport.width ? page.touchscreen.tap(x, y) : page.mouse.click(x, y));
+  await (page.viewportSize()?.width === PHONE.viewport.width ? page.touchscreen.tap(x, y) : page.mouse.click(x, y));
 }
 
+/** @type {(page: Page, cell: string) => Promise<void>} */
 export async function play(page, cell) {
   await click(page, cell);
   await page.locator(`#board .stone[data-cell=${cell}]`).waitFor();
 }
 
-/** Checks that the page fits its width. With SCREENSHOTS set to a folder, it also leaves a picture there. */
+/**
+ * Checks that the page fits its width. With SCREENSHOTS set to a folder, it also leaves a picture there.
+ * @type {(page: Page, name: string) => Promise<void>}
+ */
 export async function look(page, name) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
-  assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= page.viewportSize().width, name);
+  assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= (page.viewportSize()?.width ?? 0), name);
 }

@@ -7,10 +7,15 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { PHONE, cells, click, counts, folder, look, newGame, play, press, program, reads, restartServer, visit } from "./harness.js";
 
+/** @import { Page } from "playwright-core" */
+
 const MARKUP = "<img src=x onerror=f()>";
+/** @param {string[]} words */
 const tengen = (...words) => execFileSync(program, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+/** @type {(page: Page, text: string) => Promise<void>} */
 const upload = (page, text) => page.setInputFiles("#file", { name: "file", mimeType: "text/plain", buffer: Buffer.from(text) });
 
+/** @type {(page: Page, act: () => Promise<unknown>) => Promise<string>} */
 async function downloaded(page, act) {
   const [download] = await Promise.all([page.waitForEvent("download"), act()]);
   return download.path();
@@ -34,7 +39,7 @@ test("a whole game against the engine, by pointer and by keyboard", async () => 
   const rim = [..."adgjm"].flatMap((column) => [`${column}1`, `${column}15`]).concat(["a4", "a7", "a10", "o4", "o7", "o10"]);
   for (const cell of rim) {
     await reads(page, "#status", /Black to move|wins/);
-    if ((await page.textContent("#status")).includes("wins")) break;
+    if ((await page.innerText("#status")).includes("wins")) break;
     if (!(await cells(page, ".stone")).includes(cell)) await play(page, cell);
   }
   await reads(page, "#status", "White wins");
@@ -227,13 +232,14 @@ test("the flip puzzle, won and replayed", async () => {
 
 test("tic-tac-toe against the computer, and with stones that are lifted", async () => {
   const page = await visit("/tictactoe", PHONE);
+  /** @param {string} name */
   const cell = (name) => page.getByRole("button", { name: new RegExp(`^${name} `) });
-  for (let stones = 1; !/wins|Draw/.test(await page.textContent("#status")); stones++) {
+  for (let stones = 1; !/wins|Draw/.test(await page.innerText("#status")); stones++) {
     await page.getByRole("button", { name: /empty/ }).first().tap();
     await counts(page, ".x", stones);
     await reads(page, "#status", /X to move|wins|Draw/);
   }
-  assert.match(await page.textContent("#status"), /O wins|Draw/);
+  assert.match(await page.innerText("#status"), /O wins|Draw/);
   for (const [id, value] of Object.entries({ computer: "none", size: "5", placing: "1" })) await page.selectOption(`#${id}`, value);
   await counts(page, "#cells button", 25);
   for (const name of ["A1", "A3", "B1", "C3", "E2", "E3", "A5", "B4", "C5", "E5", "C1"]) await cell(name).tap();
