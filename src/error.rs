@@ -21,9 +21,6 @@ pub enum Error {
     /// A cell that already holds a stone.
     #[error("{0} is occupied")]
     Occupied(Point),
-    /// A cell that should hold a stone and does not.
-    #[error("there is no stone on {0}")]
-    Vacant(Point),
     /// A move was played, or asked for, after the end of the game.
     #[error("the game is over")]
     GameOver,

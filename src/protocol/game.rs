@@ -1,6 +1,6 @@
 //! The game as the manager has described it.
 
-use super::wire::Field;
+use super::wire::{self, Field};
 use crate::error::Error;
 use crate::game::{Position, Rule};
 use crate::grid::{Color, Point, Size};
@@ -77,7 +77,8 @@ impl Game {
 
     /// Lifts any one stone. The turn goes by the counts, so the order of several does not matter.
     pub fn take_back(&mut self, point: Point) -> Result<(), Error> {
-        let index = self.find(point)?.ok_or(Error::Vacant(point))?;
+        let vacant = || Error::Invalid(format!("there is no stone on {}", wire::cell(point)));
+        let index = self.find(point)?.ok_or_else(vacant)?;
         self.stones.remove(index);
         self.to_move = if self.black_lead() > self.handicap { Color::White } else { Color::Black };
         Ok(())

@@ -57,7 +57,6 @@ pub fn describe(error: &Error) -> String {
     match *error {
         Error::OffBoard(point, size) => format!("{} is off the {size} board", cell(point)),
         Error::Occupied(point) => format!("{} is occupied", cell(point)),
-        Error::Vacant(point) => format!("there is no stone on {}", cell(point)),
         Error::InMove(number, ref cause) => format!("stone {number}: {}", describe(cause)),
         _ => error.to_string(),
     }
