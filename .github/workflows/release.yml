@@ -1,0 +1,83 @@
+# A tag such as v0.1.0 drafts a release with both programs for each system, and the Gomocup entry.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    strategy:
+      matrix:
+        include:
+          - { os: ubuntu-22.04, name: linux-x86_64 }
+          - { os: ubuntu-22.04-arm, name: linux-aarch64 }
+          - { os: macos-latest, name: macos-aarch64 }
+          - { os: windows-latest, name: windows-x86_64, rustflags: -Ctarget-feature=+crt-static }
+    runs-on: ${{ matrix.os }}
+    env:
+      FOLDER: tengen-${{ matrix.name }}
+      RUSTFLAGS: ${{ matrix.rustflags }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install stable --profile minimal --no-self-update
+      - name: Build
+        run: |
+          cargo +stable install --locked --path . --root "$FOLDER" --no-track
+          cp -R README.md LICENSE protocol.md docs "$FOLDER"
+          mkdir "$FOLDER/completions"
+          for shell in bash elvish fish powershell zsh; do
+            "$FOLDER/bin/tengen" completions "$shell" >"$FOLDER/completions/$shell"
+          done
+      - name: Play a pair of games
+        run: |
+          "$FOLDER/bin/tengen" match tengen "$FOLDER/bin/pbrain-tengen" --nodes 1000 --pairs 1 --json |
+            jq --exit-status '.games == 2 and all(.standings[]; .forfeits == {})'
+      - name: Pack
+        run: |
+          mkdir dist
+          if [[ $RUNNER_OS == Windows ]]; then
+            7z a "dist/$FOLDER.zip" "$FOLDER"
+          else
+            tar -czf "dist/$FOLDER.tar.gz" "$FOLDER"
+          fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.name }}
+          path: dist/
+
+  gomocup:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: sudo apt-get update && sudo apt-get install --yes gcc-mingw-w64-x86-64
+      - run: rustup target add x86_64-pc-windows-gnu
+      - run: scripts/gomocup
+      - uses: actions/upload-artifact@v4
+        with:
+          name: gomocup
+          path: target/gomocup/pbrain-tengen.zip
+
+  draft:
+    if: github.ref_type == 'tag'
+    needs: [build, gomocup]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --generate-notes --verify-tag
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
