@@ -13,8 +13,7 @@ pub fn parse_openings(text: &str, rule: Rule, size: Size) -> Result<Vec<Position
         let padding = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"');
         let line = line.split('#').next().unwrap_or(line).trim_matches(padding);
         if !line.is_empty() {
-            let opening = parse_opening(line, rule, size);
-            openings.push(opening.map_err(|error| Error::Invalid(format!("line {number}: {error}")))?);
+            openings.push(parse_opening(line, rule, size).map_err(|error| error.in_line(number))?);
         }
     }
     Ok(openings)

@@ -4,7 +4,7 @@
 
 use std::io::{self, Write};
 
-use super::{Games, Options, Record, at_line, games_from, text};
+use super::{Games, Options, Record, games_from, text};
 use crate::error::Error;
 use crate::game::{Rule, parse_moves};
 use crate::grid::{Point, Size};
@@ -19,25 +19,25 @@ pub fn read(text: &str, options: Options) -> Games<'_> {
     let mut board = (Rule::default(), options.size.unwrap_or_default());
     games_from(move || {
         while let Some((number, comment)) = lines.next_if(is_comment) {
-            read_settings(comment, &mut board).map_err(|error| at_line(number, error))?;
+            read_settings(comment, &mut board).map_err(|error| error.in_line(number))?;
         }
         let Some((start, line)) = lines.next() else { return Ok(None) };
         let mut moves = match parse_moves(if line == EMPTY { "" } else { line }) {
             Ok(moves) => moves,
             // Any text that is no other format comes here, and one error says enough about it.
             Err(error) if is_first => {
-                return Err(at_line(start, format!("no known format of game file: {error}")));
+                return Err(Error::Invalid(format!("no known format of game file: {error}")).in_line(start));
             }
-            Err(error) => return Ok(Some(Err(at_line(start, error)))),
+            Err(error) => return Ok(Some(Err(error.in_line(start)))),
         };
         is_first = false;
         if one_move_a_line {
             for (number, line) in lines.by_ref().filter(|line| !is_comment(line)) {
-                moves.push(lone_cell(line).map_err(|error| at_line(number, error))?);
+                moves.push(lone_cell(line).map_err(|error| error.in_line(number))?);
             }
         }
         let record = Record::new(options.rule.unwrap_or(board.0), board.1, moves);
-        Ok(Some(record.checked().map_err(|error| at_line(start, error))))
+        Ok(Some(record.checked().map_err(|error| error.in_line(start))))
     })
 }
 

@@ -131,10 +131,6 @@ fn at(place: impl std::fmt::Display, cause: impl std::fmt::Display) -> Error {
     Error::Invalid(format!("{place}: {cause}"))
 }
 
-fn at_line(number: usize, cause: impl std::fmt::Display) -> Error {
-    at(format_args!("line {number}"), cause)
-}
-
 /// Calls a reader for one game after another, until it finds no more or loses its way in the file.
 fn games_from<'a>(mut next: impl FnMut() -> Result<Option<Result<Record, Error>>, Error> + 'a) -> Games<'a> {
     let mut lost = false;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::iter;
 
-use super::{Games, Move, Options, Record, at_line, text};
+use super::{Games, Move, Options, Record, text};
 use crate::error::Error;
 use crate::game::Rule;
 use crate::grid::{Point, Size};
@@ -71,7 +71,7 @@ pub fn read(text: &str, options: Options) -> Games<'_> {
     Box::new(iter::from_fn(move || {
         let (start, line) = lines.next()?;
         let mut body = iter::from_fn(|| lines.next_if(|(_, line)| header(line).is_none()));
-        let size = header(line)?.parse().map_err(|error| at_line(start, error));
+        let size = header(line)?.parse::<Size>().map_err(|error| error.in_line(start));
         let game = size.and_then(|size| read_body(&mut body, size, 1, options));
         body.for_each(drop);
         Some(game)
@@ -89,7 +89,7 @@ pub fn read_rec(text: &str, options: Options) -> Games<'_> {
         let game = read_body(&mut body, size, 0, options);
         body.for_each(drop);
         Some(game.and_then(|game| match game.moves[..] {
-            [] => Err(at_line(start, Error::syntax(&players[0], "a move, or a name above a game"))),
+            [] => Err(Error::syntax(&players[0], "a move, or a name above a game").in_line(start)),
             _ => Ok(Record { players, ..game }),
         }))
     }))
@@ -108,7 +108,7 @@ fn read_body<'a>(
     let mut end = None;
     let mut timed = None;
     for (number, line) in lines {
-        let broken = |(number, line)| at_line(number, Error::syntax(line, "a move such as 8,8,250"));
+        let broken = |(number, line)| Error::syntax(line, "a move such as 8,8,250").in_line(number);
         match Line::of(line) {
             Line::Move(x, y, time) => {
                 // A last move without the time that the others have may have lost digits too.
@@ -116,7 +116,7 @@ fn read_body<'a>(
                 if end.is_some() || cut_off {
                     return Err(broken(end.unwrap_or((number, line))));
                 }
-                add_move(&mut record, [x, y], origin, time).map_err(|error| at_line(number, error))?;
+                add_move(&mut record, [x, y], origin, time).map_err(|error| error.in_line(number))?;
                 continue;
             }
             Line::Status(status) if status <= 0 || status == TIMEOUT || end.is_some() => {}

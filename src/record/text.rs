@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_8};
 use serde::de::DeserializeOwned;
 
-use super::at_line;
 use crate::error::Error;
 
 /// Bytes that the charset lacks become U+FFFD, so that a comment never stops a game from being read.
@@ -31,7 +30,8 @@ pub fn from_toml<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
     let text = UTF_8.decode(bytes).0;
     toml::from_str(&text).map_err(|error| {
         let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-        at_line(1 + before.filter(|&byte| byte == b'\n').count(), error.message().trim().replace('\n', "; "))
+        let line = 1 + before.filter(|&byte| byte == b'\n').count();
+        Error::Invalid(error.message().trim().replace('\n', "; ")).in_line(line)
     })
 }
 
