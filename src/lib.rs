@@ -98,7 +98,7 @@ pub mod internal {
     pub use crate::grid::Symmetry;
     #[cfg(feature = "cli")]
     pub use crate::opening::{
-        Action, Decision, Judge, Opening, OpeningRule, Player, Step, decide, named_opening, opening_name,
+        Action, Decision, Judge, Opening, OpeningRule, Player, Step, decide, opening_name,
     };
     #[cfg(feature = "cli")]
     pub use crate::protocol::{run as run_protocol, run_stdio};

@@ -9,9 +9,7 @@ use rand_pcg::Pcg64;
 use tengen::Color::{Black, White};
 use tengen::internal::OpeningRule::{Rif, Soosyrv8, Swap, Swap2};
 use tengen::internal::Player::{First, Second};
-use tengen::internal::{
-    Action, Decision, Judge, Opening, OpeningRule, Step, decide, named_opening, opening_name,
-};
+use tengen::internal::{Action, Decision, Judge, Opening, OpeningRule, Step, decide, opening_name};
 use tengen::{Engine, Limits, Position, Rule, Size, Stop};
 
 const RULES: [OpeningRule; 4] = [Swap, Swap2, Rif, Soosyrv8];
@@ -100,11 +98,8 @@ fn a_refused_action_is_explained_and_changes_nothing() {
 }
 
 #[test]
-fn an_opening_may_be_set_or_named() {
-    let kagetsu = named_opening("kagetsu", Rule::Renju, Size::default()).unwrap();
-    assert_eq!(named_opening("d4", Rule::Renju, Size::default()).unwrap(), kagetsu);
-    assert_eq!(Opening::new(Rif, kagetsu).unwrap(), after(Rif, "h8 h9 i9"));
-    assert!(named_opening("D14", Rule::Renju, Size::default()).is_err());
+fn an_opening_may_be_set_and_has_its_name() {
+    assert_eq!(Opening::new(Rif, renju("h8 h9 i9")).unwrap(), after(Rif, "h8 h9 i9"));
     assert_eq!(opening_name(&renju("h8 g8 g7 a1")), Some("D4 Kagetsu"));
     assert_eq!(opening_name(&renju("h8 g8 a1")), None);
     assert!(Opening::new(Rif, renju("a1 b2 c3")).is_ok());

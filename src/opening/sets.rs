@@ -25,13 +25,6 @@ pub fn named_openings(rule: Rule, size: Size) -> Result<Vec<Position>, Error> {
     parse_openings(NAMED, rule, size)
 }
 
-/// The named opening with this code or name, such as `D4` or `kagetsu`.
-pub fn named_opening(name: &str, rule: Rule, size: Size) -> Result<Position, Error> {
-    let index = names().position(|both| both.split(' ').any(|word| word.eq_ignore_ascii_case(name)));
-    let index = index.ok_or_else(|| Error::syntax(name, "a named opening, such as D4 or Kagetsu"))?;
-    Ok(named_openings(rule, size)?.swap_remove(index))
-}
-
 /// The code and name of the opening that the first three moves make, however turned or mirrored.
 pub fn opening_name(position: &Position) -> Option<&'static str> {
     let (rule, size) = (position.rule(), position.size());
