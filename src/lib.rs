@@ -80,6 +80,10 @@ mod cli;
 #[cfg(all(feature = "cli", any(test, fuzzing)))]
 mod fuzz;
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 pub use engine::{Engine, Limits, Line, Report, Score, Solution, Stop};
 pub use error::Error;
 pub use game::{Foul, Outcome, Position, Rule};
