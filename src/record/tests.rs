@@ -207,7 +207,7 @@ fn a_game_may_go_on_past_a_foul_or_a_five_that_nobody_claimed() {
 #[test]
 fn damage_is_named_with_its_place() {
     let deep = "(;".repeat(100_001);
-    let cases: [(&[u8], &str); 17] = [
+    let cases: [(&[u8], &str); 18] = [
         (b"Piskvorky 15x15\n8,8,0\n9,x,0\n7,7,0", "line 3: \"9,x,0\" is not a move"),
         (b"Piskvorky 15x15\n8,8,0\nnoise\n7,7,0", "line 3: \"noise\" is not a move"),
         (b"Piskvorky 15x15\n8,8,0\n9,1", "line 3: \"9,1\" is not a move"),
@@ -221,6 +221,7 @@ fn damage_is_named_with_its_place() {
         (b"(;B[hh]C[\xd6\xb1];Wii])", "line 1, column 14: expected a property"),
         (b"(;B[hh]);W[ii])", "line 1, column 11: a property stands outside a game"),
         (b"(;B[hh];AB[aa])", "line 1, column 9: stones are added"),
+        (b"(;B[aa](;W[bb])(;W[oo];SZ[9]))", "line 1, column 24: the size changes"),
         (deep.as_bytes(), "nest more than 100,000 deep"),
         (b"<games>\n<game><move>h8 hh</move></game></games>", "line 2, column 1: move 2: \"hh\""),
         (&[&LIB[..22], b"\xf1\x40"].concat(), "byte 22: 0xf1 is not a cell"),

@@ -101,6 +101,7 @@ impl Game {
     fn property(&mut self, name: &[u8], raw: &[u8]) -> Result<(), Error> {
         let value = unescape(raw, self.options.encoding);
         let record = &mut self.tree.record;
+        let is_before_play = record.moves.is_empty() && self.played.is_none();
         match name {
             b"B" => self.play(Color::Black, &value)?,
             b"W" => self.play(Color::White, &value)?,
@@ -108,7 +109,11 @@ impl Game {
             b"AW" => self.set_up(Some(Color::White), &value)?,
             b"AE" => self.set_up(None, &value)?,
             b"PL" if record.moves.is_empty() => self.first = color(&value),
-            b"SZ" => record.size = size(&value)?,
+            b"SZ" if is_before_play => record.size = size(&value)?,
+            // The moves so far, variations too, have been held to the board as it was.
+            b"SZ" if record.size != size(&value)? => {
+                return Err(Error::Invalid("the size changes after the first move".into()));
+            }
             b"RU" => record.rule = self.options.rule.or(rule(&value)).unwrap_or(record.rule),
             b"RE" => record.result = result(&value),
             b"PB" => record.players[Color::Black] = value,
@@ -117,7 +122,7 @@ impl Game {
             b"RO" => record.round = value,
             b"DT" => record.date = value,
             // After the root, this property marks a good move.
-            b"TE" if record.moves.is_empty() && self.played.is_none() => record.reason = value,
+            b"TE" if is_before_play => record.reason = value,
             b"C" | b"GC" => {
                 self.comment.extend((!self.comment.is_empty()).then_some('\n'));
                 self.comment.push_str(&value);
