@@ -102,7 +102,8 @@ impl Command {
 
 /// Runs the command on the process's arguments.
 pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    // The shells of Windows leave `*.sgf` for the program to expand.
+    let cli = match Cli::try_parse_from(wild::args_os()) {
         Ok(cli) => cli,
         Err(error) => return refuse(&error),
     };
