@@ -73,10 +73,10 @@ impl Clock {
     }
 
     /// The time for the rest of the game. Some managers allow no excess at all, so a margin is held back,
-    /// and a millisecond for each of the `moves` that may still have to be played at once.
+    /// and enough for a busy machine to pass on each of the `moves` that may still have to be played at once.
     pub fn for_game(&self, moves: usize) -> Option<Duration> {
         let left = self.told.unwrap_or(self.game)? + self.gained;
-        Some(left.saturating_sub(self.spent + ms(30 + moves as u64)))
+        Some(left.saturating_sub(self.spent + ms(30 + 3 * moves as u64)))
     }
 
     /// How long after its request a search must end if the clocks changed while it ran.
@@ -110,11 +110,11 @@ mod tests {
     fn the_game_clock_runs_down_until_the_manager_corrects_it() {
         let mut clock = clock(&[Match(10_000), Increment(100)]);
         clock.charge(ms(1000));
-        assert_eq!(clock.for_game(70), Some(ms(9000)));
+        assert_eq!(clock.for_game(70), Some(ms(8860)));
         clock.set(Left(5100));
-        assert_eq!(clock.for_game(70), Some(ms(5000)));
+        assert_eq!(clock.for_game(70), Some(ms(4860)));
         clock.rewind();
-        assert_eq!(clock.for_game(70), Some(ms(5000)));
+        assert_eq!(clock.for_game(70), Some(ms(4860)));
     }
 
     #[test]
