@@ -97,7 +97,7 @@ impl<S: Simd> Worker<'_, S> {
 
         // 3. Trust the value where it is far outside the window.
         if kind != Kind::Pv
-            && let Some(score) = self.prune_node(alpha, depth, value, entry)
+            && let Some(score) = self.prune_node(alpha, depth, value, raw, entry)
         {
             if entry.is_none() {
                 let bound = if score::is_forced(score) { Bound::Lower } else { Bound::None };

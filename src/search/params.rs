@@ -42,8 +42,12 @@ params! {
     futility_base = 20;
     /// what each ply adds to it,
     futility_per_ply = 60;
-    /// and what a threat against the mover adds.
+    /// what a threat against the mover adds,
     futility_threatened = 70;
+    /// and the 64ths of the value's correction that it adds.
+    futility_doubt = 32;
+    /// The 64ths of its lead over beta that a node pruned this way gives up.
+    futility_discount = 24;
     /// Razoring: the margin below alpha at depth zero,
     razor_base = 118;
     /// what the square of the depth adds to it,

@@ -22,9 +22,16 @@ fn log16(number: i32) -> i32 {
 }
 
 impl<S: Simd> Worker<'_, S> {
-    /// The score of a null-window node whose moves need not be tried.
+    /// The score of a null-window node whose moves need not be tried. `raw` is its value before correction.
     #[inline(always)]
-    pub fn prune_node(&mut self, alpha: i32, depth: i32, value: i32, entry: Option<Entry>) -> Option<i32> {
+    pub fn prune_node(
+        &mut self,
+        alpha: i32,
+        depth: i32,
+        value: i32,
+        raw: i32,
+        entry: Option<Entry>,
+    ) -> Option<i32> {
         let params = self.params;
         // A stored bound is a better guess than the static value.
         let known = entry.filter(|entry| entry.improves_on(value));
@@ -38,8 +45,10 @@ impl<S: Simd> Worker<'_, S> {
         // Reverse futility: so far above the window that no search is likely to bring it back.
         let threatened = self.board.best(!us) >= Rank::FourThree;
         let margin = params.futility_base + params.futility_per_ply * depth / PLY;
-        if guess - margin - i32::from(threatened) * params.futility_threatened > alpha {
-            return Some(guess);
+        let doubt = i32::from(threatened) * params.futility_threatened
+            + (value - raw).abs() * params.futility_doubt / 64;
+        if guess - margin - doubt > alpha {
+            return Some(guess - (guess - alpha - 1) * params.futility_discount.min(64) / 64);
         }
         // Razoring: so far below it that only a win by fours would help.
         let margin = params.razor_base + params.razor_per_square * (depth * depth / PLY) / PLY;
