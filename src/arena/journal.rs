@@ -4,8 +4,8 @@
 //! can do is a torn last line, which is dropped. A header may come again, when a tournament is lengthened
 //! or files are joined.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -13,7 +13,7 @@ use encoding_rs::UTF_8;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Game, Results, Setup};
+use super::{Game, Results, Setup, claim};
 
 const FORMAT: &str = "tengen-match";
 const VERSION: u32 = 1;
@@ -90,27 +90,6 @@ impl Journal {
 
     pub fn results(&self) -> &Results {
         &self.results
-    }
-}
-
-/// Opens a file for one writer at a time, or gives `None` if it has one. Anyone may still read it.
-#[cfg(not(windows))]
-fn claim(options: &mut OpenOptions, path: &Path) -> io::Result<Option<File>> {
-    let file = options.open(path)?;
-    // Some cluster file systems have no locks, which is no reason to refuse them.
-    Ok((!matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock))).then_some(file))
-}
-
-/// Here a lock would keep readers out too, and with them any report on a running match.
-#[cfg(windows)]
-fn claim(options: &mut OpenOptions, path: &Path) -> io::Result<Option<File>> {
-    use std::os::windows::fs::OpenOptionsExt;
-
-    const FILE_SHARE_READ: u32 = 1;
-    const ERROR_SHARING_VIOLATION: i32 = 32;
-    match options.share_mode(FILE_SHARE_READ).open(path) {
-        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
-        file => file.map(Some),
     }
 }
 

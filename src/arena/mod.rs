@@ -4,6 +4,7 @@
 //! fresh engine processes, and appends the result to the [`Journal`]. Everything shown is worked out from
 //! those [`Results`], so a resumed or merged tournament reads the same as an unbroken one.
 
+mod claim;
 mod entrant;
 mod game;
 mod journal;
@@ -17,6 +18,7 @@ mod seat;
 mod setup;
 mod stats;
 
+pub use claim::claim;
 pub use entrant::{Entrant, Program, Terms};
 pub use game::Game;
 pub use journal::{Journal, read_results};

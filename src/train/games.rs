@@ -3,12 +3,13 @@
 //! It only grows, by whole records, so the one harm that a kill can do is a torn last record.
 
 use std::collections::HashSet;
-use std::fs::{self, File, TryLockError};
-use std::io::{Read, Write};
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::arena::claim;
 use crate::game::Rule;
 use crate::grid::{Bitboard, Point, Size};
 
@@ -122,10 +123,8 @@ pub struct GameFile(File);
 impl GameFile {
     /// Creates the file or takes it up again, and gives the numbers of the games that it holds.
     pub fn open(path: &Path, rule: Rule, fingerprint: u32) -> Result<(Self, HashSet<u32>)> {
-        let mut file = File::options().read(true).append(true).create(true).open(path)?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another run is writing to it");
-        }
+        let file = claim(File::options().read(true).write(true).create(true).truncate(false), path)?;
+        let mut file = file.context("another run is writing to it")?;
         let header = [MAGIC.as_slice(), &[VERSION, rule.code()], &fingerprint.to_le_bytes()].concat();
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
@@ -139,7 +138,8 @@ impl GameFile {
             "it holds games of another rule, size, seed, node count or network"
         );
         if end < bytes.len() {
-            File::options().write(true).open(path)?.set_len(end as u64)?;
+            file.set_len(end as u64)?;
+            file.seek(SeekFrom::End(0))?;
         }
         Ok((Self(file), games.iter().map(|game| game.number).collect()))
     }
