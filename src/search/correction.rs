@@ -1,22 +1,14 @@
 //! A better value than the network's own: less its recent errors, and blended with the value before.
 
 use super::PLY;
-use super::tally::{Row, Tally, place};
+use super::experience::Errors;
+use super::tally::{Tally, place};
 use super::worker::Worker;
 use crate::simd::Simd;
-use crate::sort::Rank;
 
 /// A greater error is most likely tactics, which say nothing of other positions.
 const MAX_ERROR: i32 = 300;
 const MAX_BONUS: i32 = 1000;
-
-/// How far searches have come out above the value, for one colour to move.
-#[derive(Clone, Copy, bytemuck::Zeroable)]
-pub struct Errors {
-    by_last_move: Row,
-    /// By the best rank that the mover has, and the best that the opponent has.
-    by_ranks: [[Tally; Rank::COUNT]; Rank::COUNT],
-}
 
 impl<S: Simd> Worker<'_, S> {
     /// The two tallies of errors that this position falls under.

@@ -6,6 +6,7 @@
 mod budget;
 mod correction;
 mod driver;
+mod experience;
 mod history;
 mod leaf;
 mod moves;
@@ -22,10 +23,10 @@ mod worker;
 
 pub use budget::Budget;
 pub use driver::{Search, Summary};
+pub use experience::Experience;
 pub use params::Params;
 pub use root::root_moves;
 pub use table::Table;
-pub use worker::Experience;
 
 /// Depth is fractional: this many units make a ply.
 const PLY: i32 = 64;

@@ -5,9 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use arrayvec::ArrayVec;
 
-use super::correction::Errors;
-use super::history::History;
-use super::{Budget, MAX_PLY, Params, Search, Table};
+use super::{Budget, Experience, MAX_PLY, Params, Search, Table};
 use crate::evaluate::Evaluator;
 use crate::grid::Point;
 use crate::simd::Simd;
@@ -24,20 +22,6 @@ pub type Pv = ArrayVec<Point, MAX_PLY>;
 pub struct Shared {
     pub nodes: AtomicU64,
     pub done: AtomicBool,
-}
-
-/// What one thread carries from search to search.
-#[derive(bytemuck::Zeroable)]
-pub struct Experience {
-    pub(super) history: History,
-    pub(super) errors: [Errors; 2],
-}
-
-impl Experience {
-    /// Nothing learned yet. It is too large for the stack.
-    pub fn new() -> Box<Self> {
-        bytemuck::zeroed_box()
-    }
 }
 
 /// Aligned so that no two threads write to one cache line.
