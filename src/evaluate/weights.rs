@@ -28,11 +28,14 @@ impl Weights {
         Self { rule, values: values.collect() }
     }
 
-    /// The shipped weights for a rule. Freestyle's also serve standard and caro, whose shapes they read.
+    /// The shipped weights for a rule.
     pub fn embedded(rule: Rule) -> Self {
         let file: &[u8] = match rule {
+            Rule::Freestyle => include_bytes!("../../weights/freestyle.weights"),
+            Rule::Standard => include_bytes!("../../weights/standard.weights"),
             Rule::Renju => include_bytes!("../../weights/renju.weights"),
-            _ => include_bytes!("../../weights/freestyle.weights"),
+            Rule::Caro6 => include_bytes!("../../weights/caro6.weights"),
+            Rule::Caro => include_bytes!("../../weights/caro.weights"),
         };
         Self::from_bytes(file).expect("the tests read every embedded file")
     }
