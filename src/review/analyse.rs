@@ -20,6 +20,8 @@ const SOLVER_NODES: u64 = 100_000;
 const ATTEMPTS: usize = 3;
 /// A side with less than this, and a proven win against it both before and after its move, had no way out.
 const HOPELESS: f64 = 0.1;
+/// From this loss up, allowing a forced win is a blunder. A poor position has little win rate left to lose.
+const FATAL_LOSS: f64 = 0.03;
 
 /// An engine, and the limits of its search of each position.
 pub struct Reviewer {
@@ -229,7 +231,11 @@ fn judge(stage: &Stage, ply: usize, played: &Standing, best: &Standing, reply: O
     let win_rate = played.rate.min(best.rate);
     let loss = best.rate - win_rate;
     let missed_win = best.win.is_some() && played.win.is_none();
-    let is_decisive = missed_win || (played.is_lost && !best.is_lost);
+    let mistake = if played.is_lost && !best.is_lost && loss >= FATAL_LOSS {
+        Some(Grade::Blunder)
+    } else {
+        Grade::of(loss).map(|grade| if missed_win { Grade::Blunder } else { grade })
+    };
     Judgement {
         number: ply + 1,
         color,
@@ -239,7 +245,7 @@ fn judge(stage: &Stage, ply: usize, played: &Standing, best: &Standing, reply: O
         best_win_rate: best.rate,
         pv: best.pv.clone(),
         loss,
-        mistake: Grade::of(loss).map(|grade| if is_decisive { Grade::Blunder } else { grade }),
+        mistake,
         win: best.win.clone(),
         missed_win,
         allowed_win: reply.filter(|win| !best.is_lost && !win.line.is_empty()),
