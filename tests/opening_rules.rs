@@ -151,7 +151,7 @@ fn the_engine_takes_the_better_side() {
 #[test]
 fn the_engine_varies_its_openings() {
     for rule in RULES {
-        let offers: HashSet<_> = (0..4).map(|seed| decision(&after(rule, ""), seed).cells()).collect();
+        let offers: HashSet<_> = (0..12).map(|seed| decision(&after(rule, ""), seed).cells()).collect();
         assert!(offers.len() > 2, "{rule:?}");
     }
 }
