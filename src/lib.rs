@@ -21,6 +21,9 @@ mod grid;
 mod error;
 
 #[cfg(feature = "cli")]
+mod bounded;
+
+#[cfg(feature = "cli")]
 mod jsonl;
 
 mod simd;

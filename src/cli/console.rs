@@ -1,7 +1,7 @@
 //! The keyboard and the screen of the terminal games. A pipe will do for either.
 
 use std::fmt::Display;
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -9,12 +9,14 @@ use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Result;
+use encoding_rs::UTF_8;
 
 use super::source::printable;
+use crate::bounded;
 use crate::engine::Stop;
 
 /// A longer line is cut to this.
-const MAX_LINE_BYTES: u64 = 4096;
+const MAX_LINE_BYTES: usize = 4096;
 
 pub enum Input {
     /// Trimmed, and perhaps empty.
@@ -44,7 +46,9 @@ impl Console {
             None => drop(interrupts.try_send(Input::Interrupt)),
         })?;
         thread::spawn(move || {
-            let typed = std::iter::from_fn(read_line).map(Input::Line);
+            let typed = bounded::lines(io::stdin().lock(), MAX_LINE_BYTES).map_while(Result::ok);
+            let typed =
+                typed.map(|line| Input::Line(UTF_8.decode_with_bom_removal(&line.bytes).0.trim().into()));
             typed.chain([Input::End]).try_for_each(|input| lines.send(input))
         });
         Ok(Self { inputs, search, has_ended: false })
@@ -98,13 +102,4 @@ impl Console {
         set(None);
         (!stop.is_raised()).then_some(result)
     }
-}
-
-fn read_line() -> Option<String> {
-    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
-    input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line).ok().filter(|&count| count > 0)?;
-    if line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
-        input.skip_until(b'\n').ok()?;
-    }
-    Some(encoding_rs::UTF_8.decode_with_bom_removal(&line).0.trim().into())
 }

@@ -4,7 +4,7 @@
 //! answer serializes for scripts and displays for people.
 
 use std::fmt::Display;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -15,6 +15,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::source::{self, Origin, SourceArgs};
+use crate::bounded;
 use crate::game::Position;
 use crate::record::Record;
 
@@ -77,18 +78,13 @@ impl InputArgs {
     ) -> Result<usize> {
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(self.source.encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
-        let mut input = BufReader::new(decoder.build(source::open(path)?));
+        let input = BufReader::new(decoder.build(source::open(path)?));
         let mut bad = 0;
-        for number in 1_u64.. {
-            let mut line = Vec::new();
-            let read = input.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line);
-            if read.with_context(|| source::cannot_read(path))? == 0 {
-                break;
-            }
-            let too_long = line.pop_if(|byte| *byte == b'\n').is_none() && line.len() > MAX_LINE_BYTES;
+        for (number, line) in (1_u64..).zip(bounded::lines(input, MAX_LINE_BYTES)) {
+            let line = line.with_context(|| source::cannot_read(path))?;
             let (id, record) =
-                match str::from_utf8(&line).map(|text| text.trim_start_matches('\u{feff}').trim()) {
-                    _ if too_long => (None, Err(anyhow!("it is longer than 1 MiB"))),
+                match str::from_utf8(&line.bytes).map(|text| text.trim_start_matches('\u{feff}').trim()) {
+                    _ if line.is_cut => (None, Err(anyhow!("it is longer than 1 MiB"))),
                     Ok("") => continue,
                     Ok(text) => self.source.parse(text),
                     Err(error) => (None, Err(anyhow!("byte {} is not UTF-8", error.valid_up_to() + 1))),
@@ -99,10 +95,6 @@ impl InputArgs {
                     bad += 1;
                     print_json(id.as_ref(), None, json!({"error": format!("line {number}: {error:#}")}))?;
                 }
-            }
-            // The error comes first, since the line may never end.
-            if too_long {
-                input.skip_until(b'\n').with_context(|| source::cannot_read(path))?;
             }
         }
         Ok(bad)

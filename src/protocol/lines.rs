@@ -1,7 +1,8 @@
-//! Lines of input, read in bounded memory.
+//! Lines of input, split at their first word.
 
-use std::io::{BufRead, Read};
+use std::io::BufRead;
 
+use crate::bounded;
 use crate::error::Error;
 
 /// The longest line that is understood, in bytes.
@@ -41,24 +42,10 @@ pub fn split_word(text: &str) -> (&str, &str) {
 }
 
 /// The lines up to the end of the input or the first failure to read it.
-pub fn lines(mut input: impl BufRead) -> impl Iterator<Item = Line> {
-    let mut too_long = false;
-    std::iter::from_fn(move || {
-        loop {
-            // The rest of a long line is skipped only now, so that even an endless one is refused.
-            if too_long {
-                input.skip_until(b'\n').ok()?;
-            }
-            let mut bytes = Vec::new();
-            let count = input.by_ref().take(MAX_LINE as u64 + 1).read_until(b'\n', &mut bytes).ok()?;
-            if count == 0 {
-                return None;
-            }
-            too_long = count > MAX_LINE && !bytes.ends_with(b"\n");
-            let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
-            if too_long || !text.is_empty() {
-                return Some(Line { keyword: split_word(&text).0.to_ascii_uppercase(), text, too_long });
-            }
-        }
+pub fn lines(input: impl BufRead) -> impl Iterator<Item = Line> {
+    bounded::lines(input, MAX_LINE).map_while(Result::ok).filter_map(|line| {
+        let text = String::from_utf8_lossy(&line.bytes).trim_start_matches('\u{feff}').trim().to_owned();
+        let (keyword, too_long) = (split_word(&text).0.to_ascii_uppercase(), line.is_cut);
+        (too_long || !text.is_empty()).then_some(Line { keyword, text, too_long })
     })
 }
