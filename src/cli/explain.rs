@@ -11,7 +11,7 @@ use super::board::{Drawing, spaced};
 use super::input::InputArgs;
 use crate::engine::{Engine, Score};
 use crate::error::Error;
-use crate::evaluate::{Evaluator, POLICY_UNIT, classic, score};
+use crate::evaluate::{Evaluator, classic, policy_odds, score};
 use crate::game::Position;
 use crate::grid::{Bitboard, Color, Point};
 use crate::search::root_moves;
@@ -94,7 +94,7 @@ impl View {
 
         let (moves, mut odds) = (root_moves(&mut board, Bitboard::EMPTY, 1), Vec::new());
         evaluator.policy(&board, moves.iter(), |point, policy| {
-            odds.push((point, (f64::from(policy) / f64::from(POLICY_UNIT)).exp()));
+            odds.push((point, policy_odds(policy)));
         });
         odds.sort_by(|a, b| b.1.total_cmp(&a.1));
         let total: f64 = odds.iter().map(|choice| choice.1).sum();

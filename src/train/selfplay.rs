@@ -13,7 +13,7 @@ use super::dull::Dull;
 use super::games::{Game, GameFile, Turn};
 use super::player::{Effort, Player, dice};
 use crate::arena::Shard;
-use crate::evaluate::{Evaluator, POLICY_UNIT, Weights, score};
+use crate::evaluate::{Evaluator, Weights, policy_odds, score};
 use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Point, Size};
 use crate::simd::{Isa, Simd, dispatch};
@@ -101,7 +101,7 @@ fn explore<S: Simd>(simd: S, player: &Player, position: &Position, rng: &mut Pcg
     let cells: Bitboard = board.replies().1.iter().filter(|&point| board.is_legal(point)).collect();
     let mut odds = Vec::new();
     Evaluator::new(player.network.as_ref(), &board).policy(&board, cells.iter(), |point, policy| {
-        odds.push((point, (f64::from(policy) / f64::from(POLICY_UNIT) / TEMPERATURE).exp()));
+        odds.push((point, policy_odds(policy).powf(TEMPERATURE.recip())));
     });
     odds.choose_weighted(rng, |choice| choice.1).ok().map(|choice| choice.0)
 }
