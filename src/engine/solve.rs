@@ -1,8 +1,9 @@
 //! The facade of the solver: a position, a kind of win and limits in; a verdict out.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Engine, Limits};
+use super::{Engine, Limits, Stop};
 use crate::error::Error;
 use crate::game::Position;
 use crate::simd::dispatch;
@@ -41,12 +42,23 @@ impl Engine {
     /// # Ok::<(), tengen::Error>(())
     /// ```
     pub fn solve(&mut self, position: &Position, kind: WinKind, limits: &Limits) -> Result<Solution, Error> {
+        self.solve_until(position, kind, limits, &Stop::default())
+    }
+
+    /// As [`Self::solve`], but the verdict is unknown once `stop` is raised.
+    pub(crate) fn solve_until(
+        &mut self,
+        position: &Position,
+        kind: WinKind,
+        limits: &Limits,
+        stop: &Stop,
+    ) -> Result<Solution, Error> {
         if position.outcome().is_some() {
             return Err(Error::GameOver);
         }
         let budget = limits.budget();
-        let allowance =
-            Allowance::new(budget.time.and_then(|time| budget.start.checked_add(time)), budget.nodes);
+        let deadline = budget.time.and_then(|time| budget.start.checked_add(time));
+        let allowance = Allowance::new(deadline, budget.nodes).until(Arc::clone(&stop.0));
         self.prepare_threads()?;
         let network = (kind == WinKind::Vct).then(|| self.network(position.rule()));
         let problem = Problem {
@@ -59,5 +71,23 @@ impl Engine {
         };
         let verdict = dispatch!(self.isa, |simd| problem.solve(simd));
         Ok(Solution { verdict, nodes: allowance.nodes(), time: budget.start.elapsed() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rule;
+    use crate::grid::Size;
+
+    #[test]
+    fn a_raised_stop_ends_the_solver() {
+        let position = Position::from_moves(Rule::Freestyle, Size::default(), "h8 a1 i9 a15").unwrap();
+        let (mut engine, stop, limits) =
+            (Engine::new(), Stop::default(), Limits::default().with_nodes(5_000));
+        let mut nodes = || engine.solve_until(&position, WinKind::Vct, &limits, &stop).unwrap().nodes;
+        let unstopped = nodes();
+        stop.raise();
+        assert!(nodes() < unstopped / 2, "{unstopped}");
     }
 }

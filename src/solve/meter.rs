@@ -1,5 +1,6 @@
 //! Counts a solver's nodes, and halts it at a limit.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
@@ -11,13 +12,25 @@ const INTERVAL: u64 = 256;
 pub struct Allowance {
     deadline: Option<Instant>,
     most_nodes: u64,
+    stop: Arc<AtomicBool>,
     nodes: AtomicU64,
     halted: AtomicBool,
 }
 
 impl Allowance {
     pub fn new(deadline: Option<Instant>, most_nodes: u64) -> Self {
-        Self { deadline, most_nodes, nodes: AtomicU64::new(0), halted: AtomicBool::new(false) }
+        Self {
+            deadline,
+            most_nodes,
+            stop: Arc::default(),
+            nodes: AtomicU64::new(0),
+            halted: AtomicBool::new(false),
+        }
+    }
+
+    /// Makes it end with this signal too.
+    pub fn until(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
     }
 
     /// The stones made so far.
@@ -42,7 +55,8 @@ impl Allowance {
 
     fn spend(&self, nodes: u64) {
         let total = self.nodes.fetch_add(nodes, Relaxed) + nodes;
-        if total >= self.most_nodes || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if total >= self.most_nodes || is_late || self.stop.load(Relaxed) {
             self.halt();
         }
     }

@@ -116,12 +116,13 @@ pub async fn solve(
     Asked(start): Asked<Start>,
 ) -> Result<Json<Value>, Refusal> {
     let (position, time) = (start.record().position()?, server.config.max_time);
-    let search = server.students.lease(start.rule, LEVEL).await?.start(move |engine, _| {
+    let search = server.students.lease(start.rule, LEVEL).await?.start(move |engine, stop| {
         let mut result = "unknown";
         for (kind, means, time) in
             [(WinKind::Vcf, "fours", time / 4), (WinKind::Vct, "threats", time * 3 / 4)]
         {
-            result = match engine.solve(&position, kind, &Limits::default().with_time(time))?.verdict {
+            let limits = Limits::default().with_time(time);
+            result = match engine.solve_until(&position, kind, &limits, stop)?.verdict {
                 Verdict::Win(proof) => {
                     return proof
                         .check()
