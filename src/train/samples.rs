@@ -12,8 +12,9 @@ use crate::sort::{Board, Rank};
 
 /// How much of a position's target comes from the rest of the game rather than from its own search.
 const HINDSIGHT: f32 = 0.75;
-/// One game in this many is kept out of the fit, to measure it.
-const HELD_OUT_EVERY: u32 = 50;
+/// One game in this many is kept out of the fit, to measure it. Games take the sizes in turn, and a
+/// prime holds out the same share of each.
+const HELD_OUT_EVERY: u32 = 47;
 
 /// A position in which a search would ask the network.
 #[derive(Clone, Copy)]

@@ -133,6 +133,13 @@ fn the_integer_network_agrees_with_the_float_one() {
 }
 
 #[test]
+fn games_of_each_size_are_held_out() {
+    let held_out = Samples::new(Rule::Freestyle, some_games(Rule::Freestyle, 260)).held_out;
+    let square = held_out.iter().filter(|lesson| lesson.game.size == Size::default()).count();
+    assert!(0 < square && square < held_out.len(), "{square} of {}", held_out.len());
+}
+
+#[test]
 fn a_fit_lowers_the_held_out_loss() {
     let samples = Samples::new(Rule::Freestyle, some_games(Rule::Freestyle, 260));
     let mut losses = Vec::new();
