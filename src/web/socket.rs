@@ -21,27 +21,29 @@ use super::{Refusal, Server, view};
 use crate::table::{Command, Guest, in_words};
 
 const MAX_MESSAGE_KIB: usize = 4;
+/// A message up to this long is read to its end before it is refused. A longer one ends the connection.
+const MAX_READ_KIB: usize = 64;
 /// The most commands in a second, and the most of them that are messages to the table.
 const COMMANDS_A_SECOND: u32 = 20;
 const MESSAGES_A_SECOND: u32 = 2;
 /// How long a peer may take to say who it is or to accept a message, and the time between pings.
 const PATIENCE: Duration = Duration::from_secs(20);
+/// How long a peer that is turned away may take to hang up.
+const FAREWELL: Duration = Duration::from_secs(1);
 
 pub async fn connect(
     State(server): State<Arc<Server>>,
     Path(id): Path<String>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let limit = MAX_MESSAGE_KIB << 10;
-    upgrade.read_buffer_size(limit).max_frame_size(limit).max_message_size(limit).on_upgrade(
-        move |socket| async move {
-            let mut peer = Peer(socket);
-            // A browser cannot read the refusal of a handshake, so it comes as a last message.
-            if let Err(Some(refusal)) = attend(&server, &id, &mut peer).await {
-                drop(peer.send(json!({ "error": refusal.cause, "closed": true })).await);
-            }
-        },
-    )
+    let limit = MAX_READ_KIB << 10;
+    let upgrade = upgrade.read_buffer_size(MAX_MESSAGE_KIB << 10);
+    upgrade.max_frame_size(limit).max_message_size(limit).on_upgrade(move |socket| async move {
+        let mut peer = Peer(socket);
+        if let Err(Some(refusal)) = attend(&server, &id, &mut peer).await {
+            drop(timeout(FAREWELL, peer.turn_away(refusal)).await);
+        }
+    })
 }
 
 /// Why a connection ends, if there is still someone to tell.
@@ -87,13 +89,26 @@ struct Peer(WebSocket);
 impl Peer {
     /// The inner error is that of a message that makes no sense, after which the connection goes on.
     async fn receive<T: DeserializeOwned>(&mut self) -> Result<Result<T, Refusal>, Parting> {
-        let unreadable = |_| Refusal::bad(format_args!("a message is text of at most {MAX_MESSAGE_KIB} KiB"));
+        let unreadable = || Refusal::bad(format_args!("a message is text of at most {MAX_MESSAGE_KIB} KiB"));
         loop {
-            if let Message::Text(text) = self.0.recv().await.ok_or(None)?.map_err(unreadable)? {
-                return Ok(serde_json::from_str(&text)
-                    .map_err(|error| Refusal::bad(format_args!("bad JSON: {error}"))));
+            match self.0.recv().await.ok_or(None)?.map_err(|_| unreadable())? {
+                Message::Text(text) if text.len() > MAX_MESSAGE_KIB << 10 => return Ok(Err(unreadable())),
+                Message::Text(text) => {
+                    return Ok(serde_json::from_str(&text)
+                        .map_err(|error| Refusal::bad(format_args!("bad JSON: {error}"))));
+                }
+                _ => {}
             }
         }
+    }
+
+    /// A browser cannot read the refusal of a handshake, so it comes as a last message. The peer hangs up
+    /// first, because closing a socket with unread bytes resets it, and that message could be lost.
+    async fn turn_away(mut self, refusal: Refusal) -> Result<(), Parting> {
+        self.send(json!({ "error": refusal.cause, "closed": true })).await?;
+        self.deliver(Message::Close(None)).await?;
+        while let Some(Ok(_)) = self.0.recv().await {}
+        Ok(())
     }
 
     async fn send(&mut self, message: Value) -> Result<(), Parting> {

@@ -135,6 +135,7 @@ fn each_limit_has_its_refusal() {
         );
     }
     assert!(white.order(json!({"say": "x".repeat(5000)})).unwrap_err().contains("at most 4 KiB"));
+    white.order(json!({"say": "still connected"})).unwrap();
 }
 
 #[test]
