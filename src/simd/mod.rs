@@ -13,6 +13,8 @@ use bytemuck::Pod;
 pub use isa::Isa;
 pub(crate) use isa::dispatch;
 pub use pages::prefer_large_pages;
+#[cfg(feature = "cli")]
+pub use pages::return_large_blocks;
 pub use portable::Portable;
 #[cfg(target_arch = "x86_64")]
 pub use x86::{Avx2, Avx512};

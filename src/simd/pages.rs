@@ -1,4 +1,4 @@
-//! Large memory pages.
+//! How memory pages are had from the system.
 
 #![allow(unsafe_code)]
 
@@ -16,4 +16,15 @@ pub fn prefer_large_pages<T>(memory: &[T]) {
     }
     #[cfg(not(target_os = "linux"))]
     let _ = memory;
+}
+
+/// Makes the process give each large block back to the system when it is freed. Left to itself, glibc learns
+/// to keep such blocks, and an engine that changes its rule or table would creep towards its memory limit.
+#[cfg(feature = "cli")]
+pub fn return_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the call takes no pointer, and only pins a setting at the value that glibc starts with.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+    }
 }
