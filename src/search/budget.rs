@@ -2,6 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+/// The longest that a forced move is planned to take.
+const GLANCE: Duration = Duration::from_millis(100);
+
 /// The limits of one search. Hard ones cut an iteration short; soft ones only keep the next from starting.
 #[derive(Clone, Debug)]
 pub struct Budget {
@@ -17,7 +20,7 @@ pub struct Budget {
     pub planned_nodes: u64,
     /// The last iteration.
     pub depth: u32,
-    /// Whether only the move matters, so that the search may end as soon as that is plain.
+    /// Whether only the move matters, so that the search may end soon after that is plain.
     pub spare_time: bool,
 }
 
@@ -60,6 +63,11 @@ impl Budget {
         depth >= self.depth || nodes >= self.planned_nodes || self.planned.is_some_and(late)
     }
 
+    /// The soft limit of time for a forced move.
+    pub(super) fn glance(&self) -> Duration {
+        self.planned.or(self.time).map_or(Duration::ZERO, |time| (time / 4).min(GLANCE))
+    }
+
     pub(super) fn is_overdrawn(&self, nodes: u64) -> bool {
         nodes >= self.nodes || self.time.is_some_and(|time| self.start.elapsed() >= time)
     }
@@ -79,5 +87,15 @@ mod tests {
         assert_eq!(short.time, Some(seconds(1)));
         // The increment comes after the move, so it cannot be spent in advance.
         assert_eq!(Budget::unlimited().with_clock(seconds(2), Duration::MAX).time, Some(seconds(1)));
+    }
+
+    #[test]
+    fn a_forced_move_gets_a_small_part_of_the_time() {
+        let ms = Duration::from_millis;
+        let per_move = |time| Budget { time: Some(ms(time)), ..Budget::unlimited() };
+        assert_eq!(per_move(200).glance(), ms(50));
+        assert_eq!(per_move(30_000).glance(), GLANCE);
+        assert_eq!(per_move(30_000).with_clock(ms(960), ms(0)).glance(), ms(10));
+        assert_eq!(Budget::unlimited().glance(), ms(0));
     }
 }

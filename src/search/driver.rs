@@ -160,7 +160,7 @@ impl Search<'_> {
             let no_choice =
                 self.budget.spare_time && !moves[0].loses && moves[1..].iter().all(|root| root.loses);
             let difficulty = difficulty(moves, earlier_scores[0] - score);
-            if no_choice
+            if (no_choice && !self.may_show_win(score))
                 || is_known(score, forced_for)
                 || self.budget.is_spent(depth, summary.nodes, difficulty)
             {
@@ -168,6 +168,11 @@ impl Search<'_> {
             }
             earlier_scores = [earlier_scores[1], score];
         }
+    }
+
+    /// Whether to search a forced move a little longer, only so that a forced win behind it is announced.
+    fn may_show_win(&self, score: i32) -> bool {
+        score >= score::UNIT && self.budget.start.elapsed() < self.budget.glance()
     }
 
     /// Several best moves. Only whole iterations count, so that all lines have one depth.

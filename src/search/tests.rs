@@ -1,4 +1,5 @@
 use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
@@ -6,17 +7,21 @@ use rand_pcg::Pcg64;
 use super::*;
 use crate::evaluate::score::Score;
 use crate::game::{Outcome, Position, Rule};
-use crate::grid::{Bitboard, Point};
+use crate::grid::{Bitboard, Point, Size};
 use crate::simd::{Isa, dispatch};
 use crate::sort::tests::random_game;
 
 fn search(position: &Position, nodes: u64, lines: usize) -> Summary {
+    search_within(position, &Budget { nodes, ..Budget::unlimited() }, lines)
+}
+
+fn search_within(position: &Position, budget: &Budget, lines: usize) -> Summary {
     let search = Search {
         position,
         network: None,
         table: &Table::new(1 << 18),
         params: &Params::default(),
-        budget: &Budget { nodes, ..Budget::unlimited() },
+        budget,
         stop: &AtomicBool::new(false),
         lines,
         barred: Bitboard::EMPTY,
@@ -72,4 +77,21 @@ fn every_line_is_legal_distinct_and_in_order() {
             }
         }
     }
+}
+
+#[test]
+fn a_forced_move_gets_a_glance_only_if_a_win_may_lie_behind_it() {
+    let hour = Duration::from_secs(3600);
+    let search = |moves, start| {
+        let position = Position::from_moves(Rule::Freestyle, Size::default(), moves).unwrap();
+        let budget = Budget { start, time: Some(hour), depth: 12, spare_time: true, ..Budget::unlimited() };
+        let summary = search_within(&position, &budget, 1);
+        (summary.depth > 1, Score(summary.lines[0].0).mate().is_some())
+    };
+    // No time passes before a start that lies in the future.
+    let (early, late) = (Instant::now() + hour, Instant::now() - Duration::from_secs(1));
+    let (ahead, behind) = ("a1 h8 a2 i8 a3 h9 o15 j11 o1 k11 a4", "a1 o1 a2 o15 h8 a15 i9 h15 a3 h1 a4");
+    assert_eq!(search(ahead, early), (true, true));
+    assert_eq!(search(ahead, late), (false, false));
+    assert_eq!(search(behind, early), (false, false));
 }
