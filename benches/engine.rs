@@ -28,10 +28,10 @@ fn pipeline_on<S: Simd>(criterion: &mut Criterion, simd: S, isa: &str) {
         });
         group.bench_function(format!("make, evaluate and undo/{rule}"), |bencher| {
             bencher.iter(|| {
-                black_box(evaluator.value(&board));
+                black_box(evaluator.value(&mut board));
                 for &point in &moves {
                     board.make(point);
-                    black_box(evaluator.value(&board));
+                    black_box(evaluator.value(&mut board));
                 }
                 moves.iter().for_each(|_| board.undo());
             });

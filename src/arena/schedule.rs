@@ -56,6 +56,10 @@ pub struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
+    pub fn is_first(self) -> bool {
+        self.index == 1
+    }
+
     /// Its games, in order, in a schedule of `total`.
     pub fn games(self, total: u64) -> impl Iterator<Item = u64> {
         (self.index.into()..=total / 2).step_by(self.count as usize).flat_map(|pair| [2 * pair - 1, 2 * pair])

@@ -65,11 +65,9 @@ impl Setup {
                 Opening::new(OpeningRule::Swap2, position).with_context(place)?;
             }
         }
-        let Some(Sprt { elo0, elo1, alpha, beta }) = self.sprt else { return Ok(()) };
+        let Some(sprt) = self.sprt else { return Ok(()) };
         ensure!(count == 2, "an SPRT compares 2 engines, not {count}");
-        ensure!(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0, "an SPRT needs elo0 < elo1, within ±1000");
-        ensure!([alpha, beta].iter().all(|&r| 0.0 < r && r < 0.5), "an SPRT needs risks between 0 and 0.5");
-        Ok(())
+        sprt.check()
     }
 
     /// A short name that is the same for set-ups whose results may be mixed.

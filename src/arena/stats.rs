@@ -6,13 +6,14 @@
 
 use std::fmt;
 
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 /// Half the 95th percentile of chi-squared with one degree of freedom.
 const MISFIT_AT_95: f64 = 1.920_729_410_347_062;
 
 /// How many pairs gave one side 0, ½, 1, 1½ and 2 points.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pairs(pub [u64; 5]);
 
 impl Pairs {
@@ -129,6 +130,14 @@ impl Sprt {
     /// A test with both risks at 5%.
     pub fn new(elo0: f64, elo1: f64) -> Self {
         Self { elo0, elo1, alpha: usual_risk(), beta: usual_risk() }
+    }
+
+    /// Refuses terms that no test could have.
+    pub fn check(&self) -> Result<()> {
+        let Self { elo0, elo1, alpha, beta } = *self;
+        ensure!(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0, "an SPRT needs elo0 < elo1, within ±1000");
+        ensure!([alpha, beta].iter().all(|&r| 0.0 < r && r < 0.5), "an SPRT needs risks between 0 and 0.5");
+        Ok(())
     }
 
     /// The log-likelihood ratio of `elo1` to `elo0`.

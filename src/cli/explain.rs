@@ -89,11 +89,11 @@ impl View {
         let score = match board.quick_win() {
             Some(win) => score::win_at(win.plies),
             None if threat != Threat::None && defences.is_empty() => -score::win_at(threat.plies_to_lose()),
-            None => evaluator.value(&board),
+            None => evaluator.value(&mut board),
         };
 
         let (moves, mut odds) = (root_moves(&mut board, Bitboard::EMPTY, 1), Vec::new());
-        evaluator.policy(&board, moves.iter(), |point, policy| {
+        evaluator.policy(&mut board, &moves, |point, policy| {
             odds.push((point, policy_odds(policy)));
         });
         odds.sort_by(|a, b| b.1.total_cmp(&a.1));

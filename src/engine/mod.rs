@@ -212,6 +212,7 @@ impl Engine {
             budget: &budget,
             stop: &stop.0,
             lines: limits.lines.max(style.lines),
+            margin: 0,
             barred,
             pool: self.pool.as_ref(),
         };

@@ -3,43 +3,79 @@
 //! Most moves in a search are fours and blocks that are taken back unevaluated, and cost nothing here.
 //! A changed cell gets a new version on a stack, so that going back copies no vector.
 
+use arrayvec::ArrayVec;
+
 use super::features::{self, Codebook, Lines, REGIONS};
-use super::network::{CoarseViews, Network, Views, clip, coarse};
+use super::layout::{CELL_MAX, VIEW};
+use super::network::{Network, View};
 use crate::grid::{Direction, Point};
+use crate::scan::{Scan, slot};
 use crate::simd::Simd;
 use crate::sort::Board;
 
 /// The most lines that one move changes: five cells each way, in four directions.
 const CHANGES: usize = 40;
+const BLANK: Lines = [Codebook::BLANK; 2];
 
-/// One version of one cell.
-#[derive(Default)]
-struct Version {
-    /// The sum of its four lines, before it is clipped.
-    sums: Views,
-    coarse: CoarseViews,
+/// Black's view and White's.
+pub type Views = [View; 2];
+
+/// One line of one cell, as a number below [`Self::COUNT`].
+#[derive(Clone, Copy, Default)]
+struct Place(u16);
+
+impl Place {
+    const COUNT: usize = Direction::ALL.len() * Point::COUNT;
+
+    #[inline(always)]
+    fn new(point: Point, direction: Direction) -> Self {
+        Self((direction as usize * Point::COUNT + point.index()) as u16)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        usize::from(self.0) % Self::COUNT
+    }
+
+    #[inline(always)]
+    fn point(self) -> Point {
+        Point::from_index(self.index())
+    }
+
+    #[inline(always)]
+    fn direction(self) -> Direction {
+        Direction::ALL[self.index() / Point::COUNT]
+    }
 }
 
 /// How a version came about. It is kept apart from the vectors, which fill whole cache lines.
-#[derive(Clone, Copy)]
-struct Change {
-    point: Point,
-    /// The cell's version until then.
+#[derive(Clone, Copy, Default)]
+pub struct Change {
+    place: Place,
+    /// The cell's version until then, and what the line was.
     before: u16,
-    lines: [Lines; 4],
-}
-
-const BLANK: [Lines; 4] = [[Codebook::BLANK; 2]; 4];
-
-/// One line of one cell, and what it has become.
-#[derive(Clone, Copy)]
-struct Update {
-    point: Point,
-    direction: Direction,
     lines: Lines,
 }
 
-const NO_UPDATE: Update = Update { point: Point::at(0, 0), direction: Direction::ALL[0], lines: BLANK[0] };
+impl Change {
+    #[inline(always)]
+    pub fn point(self) -> Point {
+        self.place.point()
+    }
+
+    #[inline(always)]
+    pub fn before(self) -> usize {
+        self.before.into()
+    }
+}
+
+/// All that a new version is made of.
+struct Recipe<'a> {
+    before: &'a Views,
+    old: [&'a View; 2],
+    new: [&'a View; 2],
+    region: u8,
+}
 
 /// A position on the way to the board's own for which the sums are known.
 #[derive(Clone, Copy)]
@@ -52,11 +88,13 @@ struct Frame {
 }
 
 pub struct Accumulator {
-    /// Version 0 is all zeros.
-    versions: Vec<Version>,
+    /// The sum of a cell's four lines, before it is clipped. Version 0 is all zeros. The list grows ahead of
+    /// need and never shrinks, so that writing a version takes no test.
+    versions: Vec<Views>,
     /// One for each version.
     changes: Vec<Change>,
     current: [u16; Point::COUNT],
+    lines: [Lines; Place::COUNT],
     region_of: [u8; Point::COUNT],
     /// Never empty: the first is the position that the board was set up with.
     frames: Vec<Frame>,
@@ -65,115 +103,145 @@ pub struct Accumulator {
 impl Accumulator {
     pub fn new<S: Simd>(network: &Network, board: &Board<S>) -> Box<Self> {
         let room = board.empty().len();
-        let most = room * (Direction::ALL.len() + CHANGES + 1) + 1;
+        let most = (room + 1) * (CHANGES + 2);
         let mut sums = Box::new(Self {
             versions: Vec::with_capacity(most),
             changes: Vec::with_capacity(most),
-            current: [0; Point::COUNT],
-            region_of: [0; Point::COUNT],
+            current: [0; _],
+            lines: [BLANK; _],
+            region_of: [0; _],
             frames: Vec::with_capacity(room + 1),
         });
-        for point in board.size().points() {
-            sums.region_of[point.index()] = features::region(point, board.size()) as u8;
-        }
-        sums.versions.push(Version::default());
-        sums.changes.push(Change { point: Point::at(0, 0), before: 0, lines: BLANK });
-        sums.frames.push(Frame { regions: Default::default(), ply: 0, key: board.key(), versions: 1 });
+        sums.versions.push(Views::default());
+        sums.changes.push(Change::default());
+        sums.frames.push(Frame { regions: Default::default(), ply: 0, key: board.key(), versions: room + 1 });
         board.simd().enter(
             #[inline(always)]
             || {
                 for point in board.empty().iter() {
-                    let mut updates =
-                        Direction::ALL.map(|direction| Update { point, direction, ..NO_UPDATE });
-                    sums.update(network, board, &mut updates);
+                    sums.set_up(network, board, point);
                 }
             },
         );
-        sums.frames[0].versions = sums.versions.len();
         sums
     }
 
-    /// Goes back to the last known position on the board's path, then forward over the moves since.
+    /// Gives a cell its first version.
     #[inline(always)]
-    pub fn follow<S: Simd>(&mut self, network: &Network, board: &Board<S>) {
+    fn set_up<S: Simd>(&mut self, network: &Network, board: &Board<S>, point: Point) {
+        let (s, mut sums, region) = (board.simd(), Views::default(), features::region(point, board.size()));
+        for direction in Direction::ALL {
+            let lines = network.codebook().lines_at(board.scan(), point, direction);
+            self.lines[Place::new(point, direction).index()] = lines;
+            for (sum, row) in sums.iter_mut().zip(Codebook::rows(lines, direction)) {
+                *sum = s.store_wide(s.wide_add_i16(s.load_wide(*sum), s.load_wide(network.rows()[row])));
+            }
+        }
+        exchange(s, &mut self.frames[0].regions[region], &Views::default(), &sums);
+        (self.region_of[point.index()], self.current[point.index()]) =
+            (region as u8, self.versions.len() as u16);
+        self.versions.push(sums);
+        self.changes.push(Change { place: Place::new(point, Direction::Row), ..Change::default() });
+    }
+
+    /// Goes back to the last known position on the board's path, then forward over the moves since.
+    /// Returns how many versions stayed as they were.
+    #[inline(always)]
+    pub fn follow<S: Simd>(&mut self, network: &Network, board: &Board<S>) -> usize {
         let on_path = |frame: &Frame| frame.ply <= board.ply() && frame.key == board.history(frame.ply).0;
         let known = self.frames.iter().rposition(on_path).unwrap_or(0);
-        let (ply, versions) = (self.frames[known].ply, self.frames[known].versions);
+        let Frame { ply, versions: kept, .. } = self.frames[known];
+        for change in self.changes[kept..self.count()].iter().rev() {
+            self.current[change.point().index()] = change.before;
+            self.lines[change.place.index()] = change.lines;
+        }
         self.frames.truncate(known + 1);
-        self.versions.truncate(versions);
-        for change in self.changes.drain(versions..).rev() {
-            self.current[change.point.index()] = change.before;
+        if ply < board.ply() {
+            self.frames.extend_from_within(known..);
+            (self.frames[known + 1].ply, self.frames[known + 1].key) = (board.ply(), board.key());
+            for stone in (ply + 1..board.ply() + 1).filter_map(|ply| board.history(ply).1) {
+                self.place(network, board, stone);
+            }
         }
-        if ply == board.ply() {
-            return;
-        }
-        self.frames.extend_from_within(known..);
-        for stone in (ply + 1..board.ply() + 1).filter_map(|ply| board.history(ply).1) {
-            self.place(network, board, stone);
-        }
-        let frame = &mut self.frames[known + 1];
-        (frame.ply, frame.key, frame.versions) = (board.ply(), board.key(), self.versions.len());
+        kept
     }
 
     /// Takes in one of the board's stones. Its cell counts for nothing from now on.
     #[inline(always)]
     fn place<S: Simd>(&mut self, network: &Network, board: &Board<S>, stone: Point) {
-        let (mut updates, mut count) = ([NO_UPDATE; CHANGES], 0);
-        for distance in 1..board.scan().reach() as isize + 1 {
-            for direction in Direction::ALL {
-                for point in [stone.step(direction, -distance), stone.step(direction, distance)] {
-                    // Which cells are empty is too hard to guess for a branch.
-                    (updates[count].point, updates[count].direction) = (point, direction);
-                    count += usize::from(board.scan().is_empty(point));
-                }
-            }
+        let (s, first, last) = (board.simd(), self.count(), self.frames.len() - 1);
+        if self.versions.len() <= first + CHANGES {
+            self.grow();
         }
-        self.update(network, board, &mut updates[..count]);
-        self.replace(board.simd(), stone, Views::default(), BLANK);
-    }
+        let (rows, codebook, frame) = (network.rows(), network.codebook(), &mut self.frames[last]);
+        let (known, fresh) = self.versions.split_at_mut(first);
+        let (changes, mut recipes) =
+            (&mut self.changes[first..][..=CHANGES], ArrayVec::<Recipe, CHANGES>::new());
 
-    /// Reads these lines from the board, and swaps the rows of those that have changed.
-    #[inline(always)]
-    fn update<S: Simd>(&mut self, network: &Network, board: &Board<S>, updates: &mut [Update]) {
-        let (s, mut count) = (board.simd(), 0);
-        // Finding all the rows first lets their cache misses overlap.
-        for index in 0..updates.len() {
-            let Update { point, direction, .. } = updates[index];
-            let lines = network.codebook().lines_at(board.scan(), point, direction);
-            network.rows(lines, direction).into_iter().for_each(|row| s.prefetch(row));
-            updates[count] = Update { point, direction, lines };
-            count += usize::from(lines != self.changes[self.version(point)].lines[direction as usize]);
+        // Finding all the vectors first lets their cache misses overlap.
+        let (places, count) = places_seen(board.scan(), stone);
+        for &place in &places[..count] {
+            let (point, direction) = (place.point(), place.direction());
+            let (old, new) = (self.lines[place.index()], codebook.lines_at(board.scan(), point, direction));
+            if old == new {
+                continue;
+            }
+            let before = std::mem::replace(&mut self.current[point.index()], (first + recipes.len()) as u16);
+            (self.lines[place.index()], changes[recipes.len()]) = (new, Change { place, before, lines: old });
+            let ([a, b], [c, d]) = (Codebook::rows(old, direction), Codebook::rows(new, direction));
+            let (before, region) = (&known[usize::from(before)], self.region_of[point.index()]);
+            s.prefetch(&rows[c]);
+            s.prefetch(&rows[d]);
+            recipes.push(Recipe { before, old: [&rows[a], &rows[b]], new: [&rows[c], &rows[d]], region });
         }
-        for &Update { point, direction, lines } in &updates[..count] {
-            let before = self.version(point);
-            let (mut sums, known) = (self.versions[before].sums, self.changes[before].lines);
-            let (old, new) =
-                (network.rows(known[direction as usize], direction), network.rows(lines, direction));
-            for (view, sum) in sums.iter_mut().enumerate() {
+        for (Recipe { before, old, new, region }, version) in recipes.iter().zip(&mut *fresh) {
+            let (region, before, mut sums) =
+                (&mut frame.regions[usize::from(*region)], **before, Views::default());
+            for view in 0..2 {
                 let change = s.wide_sub_i16(s.load_wide(*new[view]), s.load_wide(*old[view]));
-                *sum = s.store_wide(s.wide_add_i16(s.load_wide(*sum), change));
+                sums[view] = s.store_wide(s.wide_add_i16(s.load_wide(before[view]), change));
             }
-            self.replace(s, point, sums, known).lines[direction as usize] = lines;
+            *version = sums;
+            exchange(s, region, &before, &sums);
         }
+
+        let (place, count) = (Place::new(stone, Direction::Row), recipes.len());
+        let before = std::mem::replace(&mut self.current[stone.index()], (first + count) as u16);
+        (fresh[count], changes[count]) =
+            (Views::default(), Change { place, before, lines: self.lines[place.index()] });
+        let region = &mut frame.regions[usize::from(self.region_of[stone.index()])];
+        exchange(s, region, &known[usize::from(before)], &Views::default());
+        frame.versions = first + count + 1;
     }
 
-    /// Gives a cell a new version, and its region the difference.
-    #[inline(always)]
-    fn replace<S: Simd>(&mut self, s: S, point: Point, sums: Views, lines: [Lines; 4]) -> &mut Change {
-        let (number, last) = (self.versions.len(), self.frames.len() - 1);
-        let before = std::mem::replace(&mut self.current[point.index()], number as u16);
-        let (old, new) = (clip(s, &self.versions[usize::from(before)].sums), clip(s, &sums));
-        let region = &mut self.frames[last].regions[usize::from(self.region_of[point.index()])];
-        for (view, sum) in region.iter_mut().enumerate() {
-            *sum = s.store_wide(s.wide_add_i16(s.load_wide(*sum), s.wide_sub_i16(new[view], old[view])));
-        }
-        self.versions.push(Version { sums, coarse: coarse(s, new) });
-        self.changes.push(Change { point, before, lines });
-        &mut self.changes[number]
+    /// Makes room for the versions of one more move.
+    #[cold]
+    fn grow(&mut self) {
+        let room = self.count() + CHANGES + 1;
+        self.versions.resize(room, Views::default());
+        self.changes.resize(room, Change::default());
     }
 
+    /// How many versions lead up to the present position.
     #[inline(always)]
-    fn version(&self, point: Point) -> usize {
+    fn count(&self) -> usize {
+        self.frames[self.frames.len() - 1].versions
+    }
+
+    /// Those versions, and how each came about.
+    #[inline(always)]
+    pub fn versions(&self) -> (&[Views], &[Change]) {
+        (&self.versions[..self.count()], &self.changes[..self.count()])
+    }
+
+    /// The most versions that there can be.
+    pub fn room(&self) -> usize {
+        self.versions.capacity()
+    }
+
+    /// The present version of an empty cell.
+    #[inline(always)]
+    pub fn version(&self, point: Point) -> usize {
         self.current[point.index()].into()
     }
 
@@ -183,7 +251,49 @@ impl Accumulator {
     }
 
     #[inline(always)]
-    pub fn cell(&self, point: Point) -> &CoarseViews {
-        &self.versions[self.version(point)].coarse
+    pub fn region_of(&self, point: Point) -> usize {
+        self.region_of[point.index()].into()
     }
+}
+
+/// The lines of empty cells that a stone lies on, nearest first, and their number.
+#[inline(always)]
+fn places_seen(scan: &Scan, stone: Point) -> ([Place; CHANGES], usize) {
+    let mut seen = ([Place::default(); CHANGES], 0);
+    add_ring(&mut seen, scan, stone, 1);
+    add_ring(&mut seen, scan, stone, 2);
+    add_ring(&mut seen, scan, stone, 3);
+    add_ring(&mut seen, scan, stone, 4);
+    if scan.reach() > 4 {
+        add_ring(&mut seen, scan, stone, 5);
+    }
+    seen
+}
+
+/// The eight cells at one distance. With that a constant, so is every offset.
+#[inline(always)]
+fn add_ring((places, count): &mut ([Place; CHANGES], usize), scan: &Scan, stone: Point, distance: isize) {
+    for direction in Direction::ALL {
+        for way in 0..2 {
+            let steps = distance * (2 * way - 1);
+            // Which cells are empty is too hard to guess for a branch.
+            places[*count] = Place::new(stone.step(direction, steps), direction);
+            *count += usize::from(scan.planes().1[slot(stone, steps * direction.stride())] & 1);
+        }
+    }
+}
+
+/// Puts one version of a cell into its region in place of another.
+#[inline(always)]
+fn exchange<S: Simd>(s: S, region: &mut Views, old: &Views, new: &Views) {
+    for view in 0..2 {
+        let change = s.wide_sub_i16(clip(s, new[view]), clip(s, old[view]));
+        region[view] = s.store_wide(s.wide_add_i16(s.load_wide(region[view]), change));
+    }
+}
+
+/// One view of a cell, from the sum of its lines.
+#[inline(always)]
+pub fn clip<S: Simd>(s: S, sum: View) -> S::Wide {
+    s.wide_min_i16(s.wide_max_i16(s.load_wide(sum), s.wide_splat_i32(0)), s.load_wide([CELL_MAX; VIEW]))
 }

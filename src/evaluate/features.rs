@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use crate::game::Rule;
 use crate::grid::{Bitboard, Color, Direction, Point, Size};
-use crate::scan::{Arm, Scan, Shape, ShapeTable, Window};
+use crate::scan::{Arm, Scan, Shape, ShapeTable, Window, slot};
 use crate::simd::Simd;
 use crate::sort::{Board, Rank, Stencil};
 
@@ -21,7 +21,16 @@ pub const REGIONS: usize = 9;
 pub const BLOCKS: [[usize; 4]; 4] = [[0, 1, 3, 4], [1, 2, 4, 5], [3, 4, 6, 7], [4, 5, 7, 8]];
 const FAR: usize = 6;
 /// The classes of a cell's offset from an earlier move.
-pub const OFFSETS: usize = (FAR + 1) * (FAR + 1);
+const OFFSETS: usize = (FAR + 1) * (FAR + 1);
+/// The mover's rank with the opponent's.
+pub const RANK_PAIRS: usize = Rank::COUNT * Rank::COUNT;
+/// Each phase of a game but the last lasts `PHASE_STONES`.
+pub const PHASES: usize = 12;
+const PHASE_STONES: usize = 8;
+/// A foul or a legal double three, with White's rank on that cell.
+pub const FOULS: usize = 2 * Rank::COUNT;
+/// The mover's shape and the opponent's, on a straight line or a diagonal.
+pub const GATE_KINDS: usize = 2 * Shape::COUNT * Shape::COUNT;
 
 /// The number of an unordered pair.
 pub const fn pair_index(a: usize, b: usize) -> usize {
@@ -137,6 +146,51 @@ pub fn region(point: Point, size: Size) -> usize {
     3 * third(point.y(), size.height()) + third(point.x(), size.width())
 }
 
+#[inline(always)]
+pub fn phase<S: Simd>(board: &Board<S>) -> usize {
+    (board.stones() / PHASE_STONES).min(PHASES - 1)
+}
+
+/// The best rank that the mover has anywhere, with the best that the opponent has.
+#[inline(always)]
+pub fn best_ranks<S: Simd>(board: &Board<S>) -> usize {
+    board.best(board.to_move()) as usize * Rank::COUNT + board.best(!board.to_move()) as usize
+}
+
+/// What a move makes and breaks on one of its lines.
+#[inline(always)]
+pub fn gate_kind<S: Simd>(board: &Board<S>, point: Point, direction: Direction) -> usize {
+    // A table spares the policy two unpackings and a product on each line of each move.
+    static KINDS: [[u16; 256]; 2] = {
+        let (mut kinds, mut pair) = ([[0; 256]; 2], 0);
+        while pair < 256 {
+            let black = Shape::unpack(pair as u8, Color::Black) as usize;
+            let white = Shape::unpack(pair as u8, Color::White) as usize;
+            kinds[0][pair] = 2 * (black * Shape::COUNT + white) as u16;
+            kinds[1][pair] = 2 * (white * Shape::COUNT + black) as u16;
+            pair += 1;
+        }
+        kinds
+    };
+    let pair = board.scan().planes().0[direction as usize][slot(point, 0)];
+    usize::from(KINDS[board.to_move()][usize::from(pair)]) + direction as usize / 2
+}
+
+/// Calls `each` with every foul of Black's and every double three that is none, and its number among [`FOULS`].
+/// A cell's own lines cannot tell the two apart.
+#[inline(always)]
+pub fn fouls<S: Simd>(board: &mut Board<S>, mut each: impl FnMut(Point, usize)) {
+    if !board.rule().has_fouls(Color::Black) || board.best(Color::Black) < Rank::DoubleThree {
+        return;
+    }
+    for point in board.at_least(Rank::DoubleThree, Color::Black).iter() {
+        let foul = board.is_foul(point);
+        if foul || board.rank(point, Color::Black) == Rank::DoubleThree {
+            each(point, usize::from(foul) * Rank::COUNT + board.rank(point, Color::White) as usize);
+        }
+    }
+}
+
 /// Wide enough for offsets both ways, so that one subtraction gives a place in [`OFFSET_CLASSES`].
 const SPAN: usize = 2 * Point::STRIDE;
 /// The place of offset zero.
@@ -165,6 +219,8 @@ pub struct Context {
 }
 
 impl Context {
+    pub const ROWS: usize = RANK_PAIRS + 2 * OFFSETS;
+
     #[inline(always)]
     pub fn new<S: Simd>(board: &Board<S>) -> Self {
         let origin = |from: Option<Point>| from.map_or(SPAN * SPAN, |from| ORIGIN - Self::place(from));
@@ -178,10 +234,9 @@ impl Context {
 
     #[inline(always)]
     pub fn rows<S: Simd>(self, board: &Board<S>, point: Point) -> [usize; 3] {
-        const RANKS: usize = Rank::COUNT * Rank::COUNT;
         let ranks = board.rank(point, self.us) as usize * Rank::COUNT + board.rank(point, !self.us) as usize;
         let class =
             |origin: usize| usize::from(OFFSET_CLASSES[(origin + Self::place(point)) % OFFSET_CLASSES.len()]);
-        [ranks, RANKS + class(self.origins[0]), RANKS + OFFSETS + class(self.origins[1])]
+        [ranks, RANK_PAIRS + class(self.origins[0]), RANK_PAIRS + OFFSETS + class(self.origins[1])]
     }
 }

@@ -1,21 +1,28 @@
 //! Step 3, evaluate: the value of a position, and the policy that says which moves look best.
 
 mod accumulator;
+mod architecture;
+mod cell;
 pub mod classic;
 mod dense;
 pub mod features;
 pub mod layout;
 mod network;
+pub mod rays;
 pub mod score;
+pub mod tensor;
+mod value;
 mod weights;
 
 use std::sync::Arc;
 
 use accumulator::Accumulator;
+pub use architecture::Architecture;
+use architecture::Cache;
 pub use network::Network;
 pub use weights::Weights;
 
-use crate::grid::Point;
+use crate::grid::{Bitboard, Point};
 use crate::simd::Simd;
 use crate::sort::Board;
 
@@ -31,29 +38,29 @@ pub fn policy_odds(policy: i32) -> f64 {
 pub enum Evaluator {
     /// The hand-set tables, with which training starts from nothing.
     Classic,
-    /// A network, and its sums for the board.
-    Learned(Arc<Network>, Box<Accumulator>),
+    /// A network, and what it has worked out for the board.
+    Learned(Arc<Network>, Box<Accumulator>, Cache),
 }
 
 impl Evaluator {
     /// An evaluator for a board that has just been set up.
     pub fn new<S: Simd>(network: Option<&Arc<Network>>, board: &Board<S>) -> Self {
-        match network {
-            Some(network) => Self::Learned(Arc::clone(network), Accumulator::new(network, board)),
-            None => Self::Classic,
-        }
+        let Some(network) = network else { return Self::Classic };
+        let sums = Accumulator::new(network, board);
+        let cache = Cache::new(&sums);
+        Self::Learned(Arc::clone(network), sums, cache)
     }
 
-    /// The score for the side to move.
+    /// The score for the side to move. The board is left as it was: only a test for a foul places stones.
     #[inline(never)]
-    pub fn value<S: Simd>(&mut self, board: &Board<S>) -> i32 {
+    pub fn value<S: Simd>(&mut self, board: &mut Board<S>) -> i32 {
         let value = match self {
             Self::Classic => classic::value(board),
-            Self::Learned(network, sums) => board.simd().enter(
+            Self::Learned(network, sums, cache) => board.simd().enter(
                 #[inline(always)]
                 || {
-                    sums.follow(network, board);
-                    network.value(board, sums.regions())
+                    cache.keep(sums.follow(network, board));
+                    network.head(board.to_move()).value(board, sums)
                 },
             ),
         };
@@ -64,17 +71,17 @@ impl Evaluator {
     #[inline(always)]
     pub fn policy<S: Simd>(
         &mut self,
-        board: &Board<S>,
-        points: impl Iterator<Item = Point>,
+        board: &mut Board<S>,
+        points: &Bitboard,
         mut each: impl FnMut(Point, i32),
     ) {
         match self {
-            Self::Classic => points.for_each(|point| each(point, classic::policy(board, point))),
-            Self::Learned(network, sums) => board.simd().enter(
+            Self::Classic => points.iter().for_each(|point| each(point, classic::policy(board, point))),
+            Self::Learned(network, sums, cache) => board.simd().enter(
                 #[inline(always)]
                 || {
-                    sums.follow(network, board);
-                    network.policy(board, |point| sums.cell(point), points, each);
+                    cache.keep(sums.follow(network, board));
+                    network.head(board.to_move()).policy(board, sums, cache, points, each);
                 },
             ),
         }

@@ -95,6 +95,11 @@ impl Direction {
     #[inline(always)]
     pub const fn stride(self) -> isize {
         const ROW: isize = Point::STRIDE as isize;
-        [1, ROW, ROW + 1, ROW - 1][self as usize]
+        match self {
+            Self::Row => 1,
+            Self::Column => ROW,
+            Self::Falling => ROW + 1,
+            Self::Rising => ROW - 1,
+        }
     }
 }

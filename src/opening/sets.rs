@@ -20,6 +20,16 @@ pub fn balanced_openings(rule: Rule, size: Size) -> Option<Vec<Position>> {
     parse_openings(text, rule, size).ok()
 }
 
+/// Other balanced openings, for judging a change to the engine. So a match does not start where a gate has.
+pub fn gate_openings(rule: Rule, size: Size) -> Option<Vec<Position>> {
+    let text = match (rule, size.width(), size.height()) {
+        (Rule::Freestyle, 15, 15) => include_str!("../../openings/gate/freestyle15.txt"),
+        (Rule::Renju, 15, 15) => include_str!("../../openings/gate/renju15.txt"),
+        _ => return None,
+    };
+    parse_openings(text, rule, size).ok()
+}
+
 /// The 26 named openings of renju, around the centre of any board.
 pub fn named_openings(rule: Rule, size: Size) -> Result<Vec<Position>, Error> {
     parse_openings(NAMED, rule, size)

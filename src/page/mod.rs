@@ -1,10 +1,14 @@
 //! Reports as one HTML file that needs nothing else. They share their board with the server's pages.
 
+mod table;
+
 use std::io::{self, Write};
 
 use serde::Serialize;
+pub use table::Table;
 
-const SCRIPTS: [&str; 3] = [include_str!("dom.js"), include_str!("board.js"), include_str!("graph.js")];
+const SCRIPTS: [&str; 4] =
+    [include_str!("dom.js"), include_str!("board.js"), include_str!("graph.js"), include_str!("table.js")];
 
 /// Writes a page of this markup, whose script may import from the scripts here and read the element `data`.
 ///

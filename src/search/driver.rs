@@ -34,6 +34,8 @@ pub struct Search<'a> {
     pub stop: &'a AtomicBool,
     /// How many best moves to find; at least one.
     pub lines: usize,
+    /// With one line, also score the few moves that come within this of the best. Training learns from them.
+    pub margin: i32,
     /// Moves not to play.
     pub barred: Bitboard,
     /// The threads beyond the caller's own.
@@ -82,7 +84,12 @@ impl Search<'_> {
         let summary = if self.lines > 1 {
             self.split(&mut workers, moves, progress)
         } else {
-            self.race(&mut workers, moves, &shared, progress)
+            let mut summary = self.race(&mut workers, &moves, &shared, progress);
+            if self.margin > 0 && !score::is_forced(summary.score()) {
+                shared.done.store(false, Relaxed);
+                workers[0].add_rivals(moves, self.margin, &mut summary.lines);
+            }
+            summary
         };
         let nodes = workers.iter().map(|worker| worker.nodes).sum();
         Summary { nodes, four_nodes: workers.iter().map(|worker| worker.four_nodes).sum(), ..summary }
@@ -106,12 +113,12 @@ impl Search<'_> {
     fn race<S: Simd>(
         &self,
         workers: &mut [Worker<'_, S>],
-        moves: Vec<RootMove>,
+        moves: &[RootMove],
         shared: &Shared,
         progress: &mut dyn FnMut(&Summary),
     ) -> Summary {
         let (main, helpers) = workers.split_at_mut(1);
-        let mut helpers: Vec<_> = helpers.iter_mut().map(|worker| (worker, moves.clone(), None)).collect();
+        let mut helpers: Vec<_> = helpers.iter_mut().map(|worker| (worker, moves.to_vec(), None)).collect();
         let own = self.together(
             &mut helpers,
             |(worker, moves, result)| {
@@ -120,7 +127,7 @@ impl Search<'_> {
                 }
             },
             || {
-                let summary = self.deepen(&mut main[0], &mut moves.clone(), progress);
+                let summary = self.deepen(&mut main[0], &mut moves.to_vec(), progress);
                 shared.done.store(true, Relaxed);
                 summary
             },

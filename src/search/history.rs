@@ -28,7 +28,11 @@ fn context<S: Simd>(board: &Board<S>) -> (usize, [usize; 2]) {
 impl History {
     /// What to add to the policy of each move on this board.
     #[inline(always)]
-    pub fn advice<S: Simd>(&self, board: &Board<S>, params: &Params) -> impl Fn(Point) -> i32 {
+    pub fn advice<'a, S: Simd>(
+        &'a self,
+        board: &Board<S>,
+        params: &'a Params,
+    ) -> impl Fn(Point) -> i32 + use<'a, S> {
         let (kind, [last, own]) = context(board);
         let Tables { anywhere, after } = &self.0[board.to_move()][kind];
         let (replies, follow_ups) = (&after[0][last], &after[1][own]);

@@ -60,7 +60,7 @@ impl<S: Simd> Worker<'_, S> {
         }
         let raw = match entry {
             Some(entry) => entry.value,
-            None => self.evaluator.value(&self.board),
+            None => self.evaluator.value(&mut self.board),
         };
         let value = self.correct(raw);
         let (score, bound) = if value >= beta {

@@ -76,7 +76,7 @@ impl Moves {
         let advice = experience.history.advice(board, params);
         evaluator.policy(
             board,
-            self.unrated.iter(),
+            &self.unrated,
             #[inline(always)]
             |point, policy| {
                 let rating = policy + advice(point);

@@ -23,6 +23,11 @@ macro_rules! params {
     };
 }
 
+impl Params {
+    /// Names that a release had. A command line may still give them.
+    pub const RETIRED: [&str; 0] = [];
+}
+
 params! {
     /// Half the first window around the last iteration's score.
     aspiration = 40;

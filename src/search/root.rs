@@ -13,6 +13,8 @@ use crate::sort::{Board, Rank, Stencil, Threat};
 
 /// The middle of the board is worth a look even when every stone is near an edge.
 const MIDDLE: Stencil = Stencil::new(1, 1);
+/// The most moves that are scored beside the best one.
+const RIVALS: usize = 3;
 
 /// The moves to choose among: at least `wanted` if there are so many, and none only on a full board.
 pub fn root_moves<S: Simd>(board: &mut Board<S>, barred: Bitboard, wanted: usize) -> Bitboard {
@@ -65,7 +67,7 @@ impl<S: Simd> Worker<'_, S> {
     /// The cells in the order of their policy.
     pub fn rate_root(&mut self, cells: Bitboard) -> Vec<RootMove> {
         let mut rated = Vec::new();
-        self.evaluator.policy(&self.board, cells.iter(), |point, policy| rated.push((policy, point)));
+        self.evaluator.policy(&mut self.board, &cells, |point, policy| rated.push((policy, point)));
         rated.sort_by_key(|&(policy, _)| Reverse(policy));
         let root = |&(policy, point): &(i32, Point)| {
             let (gap, pv) = (rated[0].0 - policy, Pv::from_iter([point]));
@@ -112,6 +114,23 @@ impl<S: Simd> Worker<'_, S> {
             }
         }
         best
+    }
+
+    /// Adds to the best line those of the first few moves that come within `margin` of it, best first.
+    pub fn add_rivals(&mut self, moves: Vec<RootMove>, margin: i32, lines: &mut Vec<(i32, Vec<Point>)>) {
+        let (best, mut top) = (lines[0].1[0], lines[0].0);
+        for (mut root, tried) in moves.into_iter().filter(|root| root.point != best).zip(1..) {
+            if lines.len() > RIVALS || top >= score::FORCED || self.prunes_root(&root, 2 * tried) {
+                break;
+            }
+            let Some(score) = self.search_root_move(&mut root, top - margin, INFINITE, tried) else { break };
+            if root.leads {
+                lines.push((score, root.pv.to_vec()));
+                top = top.max(score);
+            }
+        }
+        lines.retain(|line| line.0 >= top - margin);
+        lines.sort_by_key(|line| Reverse(line.0));
     }
 
     /// The root prunes as a node of three times its depth would. A move that has ever led is kept.

@@ -24,6 +24,7 @@ fn search_within(position: &Position, budget: &Budget, lines: usize) -> Summary 
         budget,
         stop: &AtomicBool::new(false),
         lines,
+        margin: 0,
         barred: Bitboard::EMPTY,
         pool: None,
     };

@@ -89,6 +89,8 @@ pub trait Simd: Copy + Send + Sync + 'static {
     fn min_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn max_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn shift_right_i16<const BITS: i32>(self, a: Self::Vector) -> Self::Vector;
+    /// Each product less its low 15 bits, rounded.
+    fn scale_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Sums of neighbouring products, as 32-bit lanes.
     fn dot_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Saturated sums of neighbouring lanes. Each half holds those of `a`'s half, then those of `b`'s.

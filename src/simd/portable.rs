@@ -54,6 +54,7 @@ impl Simd for Portable {
         saturating_add_i16: [i16; 16] i16::saturating_add;
         min_i16: [i16; 16] i16::min;
         max_i16: [i16; 16] i16::max;
+        scale_i16: [i16; 16] |a, b| ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16;
         add_i32: [i32; 8] i32::wrapping_add;
         shift_right_each_u32: [u32; 8] u32::wrapping_shr;
     }

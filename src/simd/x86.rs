@@ -98,6 +98,7 @@ macro_rules! narrow_kernels {
             fn min_i16(a: V, b: V) -> V { _mm256_min_epi16(a, b) }
             fn max_i16(a: V, b: V) -> V { _mm256_max_epi16(a, b) }
             fn shift_right_i16<const BITS>(a: V) -> V { _mm256_srai_epi16::<BITS>(a) }
+            fn scale_i16(a: V, b: V) -> V { _mm256_mulhrs_epi16(a, b) }
             fn dot_i16(a: V, b: V) -> V { _mm256_madd_epi16(a, b) }
             fn pair_sums_i16(a: V, b: V) -> V { _mm256_hadds_epi16(a, b) }
             fn narrow_i16(a: V, b: V) -> V { _mm256_packus_epi16(a, b) }

@@ -151,6 +151,12 @@ impl<S: Simd> Board<S> {
         self.earlier.len()
     }
 
+    /// The number of stones, dead ones included.
+    #[inline(always)]
+    pub fn stones(&self) -> usize {
+        self.size.cells() - self.patches.len() + self.ply()
+    }
+
     /// Whether no cell is empty.
     #[inline(always)]
     pub fn is_full(&self) -> bool {

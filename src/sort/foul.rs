@@ -62,8 +62,12 @@ impl<S: Simd> Board<S> {
     /// Whether the side to move may play on this empty cell.
     #[inline(always)]
     pub fn is_legal(&mut self, point: Point) -> bool {
-        !self.rule().has_fouls(self.to_move())
-            || self.rank(point, Black) < Rank::DoubleThree
-            || !is_foul(&mut self.scan, point)
+        !self.rule().has_fouls(self.to_move()) || !self.is_foul(point)
+    }
+
+    /// Under renju: whether Black may not play on this empty cell.
+    #[inline(always)]
+    pub fn is_foul(&mut self, point: Point) -> bool {
+        self.rank(point, Black) >= Rank::DoubleThree && is_foul(&mut self.scan, point)
     }
 }

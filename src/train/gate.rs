@@ -1,68 +1,121 @@
 //! Paired games between two players inside one process, to judge a network or a search setting.
 
+use std::ops::{ControlFlow, Range};
 use std::sync::{Mutex, PoisonError};
 
+use rand::Rng;
+use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
 use super::dull::Dull;
+use super::games::Rated;
 use super::player::{Effort, Player, dice};
 use crate::arena::Pairs;
 use crate::evaluate::score;
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Color, Size};
+use crate::opening::gate_openings;
 
 /// A game is over once both players have seen one of them this far ahead. Few are turned round.
 const DECIDED: i32 = 700;
+/// Each pair has its nodes multiplied by a number from this range.
+const NODE_SPREAD: Range<f64> = 0.8..1.2;
+
+/// The openings of a match.
+pub enum Starts {
+    /// Those of a file.
+    Given(Vec<Position>),
+    /// Pairs take these sizes in turn. Where a size has no set built in, a player draws its openings.
+    BuiltIn(Vec<(Size, Vec<Position>)>),
+}
+
+impl Starts {
+    pub fn built_in(rule: Rule, sizes: &[Size]) -> Self {
+        Self::BuiltIn(
+            sizes.iter().map(|&size| (size, gate_openings(rule, size).unwrap_or_default())).collect(),
+        )
+    }
+}
 
 /// The terms of a match.
-pub struct Gate<'a> {
+pub struct Gate {
     pub rule: Rule,
-    /// Pairs take these in turn.
-    pub sizes: &'a [Size],
+    pub starts: Starts,
     pub effort: Effort,
     pub seed: u64,
 }
 
-impl Gate<'_> {
-    /// The first player's results. `progress` hears them after each pair.
-    pub fn run(&self, players: [&Player; 2], pairs: u64, progress: impl Fn(&Pairs) + Sync) -> Pairs {
-        let results = Mutex::new(Pairs::default());
-        (0..pairs).par_bridge().for_each(|number| {
+impl Gate {
+    /// Adds to the first player's results until they hold this many pairs, or `progress` breaks. It hears them
+    /// after each pair.
+    pub fn run(
+        &self,
+        players: [&Player; 2],
+        results: Pairs,
+        pairs: u64,
+        progress: impl Fn(&Pairs) -> ControlFlow<()> + Sync,
+    ) -> Pairs {
+        let (first, state) = (results.count(), Mutex::new((results, ControlFlow::Continue(()))));
+        let _ = (first..pairs).par_bridge().try_for_each(|number| {
             let half_points = self.play_pair(players, number);
-            let mut results = results.lock().unwrap_or_else(PoisonError::into_inner);
-            results.add(half_points);
-            progress(&results);
+            let (results, flow) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
+            // A pair that ends after a sequential test has would change its figures and not its verdict.
+            if flow.is_continue() {
+                results.add(half_points);
+                *flow = progress(results);
+            }
+            *flow
         });
-        results.into_inner().unwrap_or_else(PoisonError::into_inner)
+        state.into_inner().unwrap_or_else(PoisonError::into_inner).0
     }
 
     /// The first player's half points from one opening, played with each colour.
     pub(super) fn play_pair(&self, [first, second]: [&Player; 2], number: u64) -> usize {
-        let size = self.sizes[number as usize % self.sizes.len()];
-        let judge = [first, second][number as usize / self.sizes.len() % 2];
-        let opening = judge.opening(self.rule, size, true, &mut dice(self.seed, number));
-        let half_points = |color: Color, players: [&Player; 2]| match self.play(players, opening.clone()) {
+        let mut rng = dice(self.seed, number);
+        let opening = self.opening([first, second], number as usize, &mut rng);
+        // An opening comes round again, and with the same nodes it would give the same games.
+        let effort = match self.effort {
+            Effort::Nodes(nodes) => {
+                Effort::Nodes((nodes as f64 * rng.random_range(NODE_SPREAD)).ceil() as u64)
+            }
+            effort => effort,
+        };
+        let half_points = |color: Color, players: [&Player; 2]| match play(players, effort, opening.clone()) {
             Outcome::Win(winner) => 2 * usize::from(winner == color),
             Outcome::Draw => 1,
         };
         half_points(Color::Black, [first, second]) + half_points(Color::White, [second, first])
     }
 
-    fn play(&self, players: [&Player; 2], mut position: Position) -> Outcome {
-        let mut seats = players.map(|player| player.sit(self.effort));
-        let (mut dull, mut last_score) = (Dull::default(), 0);
-        loop {
-            if let Some(outcome) = position.outcome() {
-                return outcome;
-            }
-            let (score, point) = seats[position.to_move()](&position);
-            if score >= score::FORCED || (score >= DECIDED && last_score <= -DECIDED) {
-                return Outcome::Win(position.to_move());
-            }
-            last_score = score;
-            if dull.is_dead(score, position.moves().len()) || position.play(point).is_err() {
-                return Outcome::Draw;
-            }
+    fn opening(&self, judges: [&Player; 2], number: usize, rng: &mut Pcg64) -> Position {
+        let offset = dice(self.seed, u64::MAX).random::<u32>() as usize;
+        let pick = |set: &[Position], number: usize| set[(offset + number) % set.len()].clone();
+        match &self.starts {
+            Starts::Given(set) => pick(set, number),
+            Starts::BuiltIn(sets) => match &sets[number % sets.len()] {
+                (size, set) if set.is_empty() => {
+                    judges[number / sets.len() % 2].opening(self.rule, *size, true, rng)
+                }
+                (_, set) => pick(set, number),
+            },
+        }
+    }
+}
+
+fn play(players: [&Player; 2], effort: Effort, mut position: Position) -> Outcome {
+    let mut seats = players.map(|player| player.sit(effort, 0));
+    let (mut dull, mut last_score) = (Dull::default(), 0);
+    loop {
+        if let Some(outcome) = position.outcome() {
+            return outcome;
+        }
+        let Rated { point, score } = seats[position.to_move()](&position)[0];
+        if score >= score::FORCED || (score >= DECIDED && last_score <= -DECIDED) {
+            return Outcome::Win(position.to_move());
+        }
+        last_score = score;
+        if dull.is_dead(score, position.moves().len()) || position.play(point).is_err() {
+            return Outcome::Draw;
         }
     }
 }

@@ -8,9 +8,10 @@ use std::time::Duration;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
+use super::games::Rated;
 use crate::evaluate::{Network, Weights};
 use crate::game::{Position, Rule};
-use crate::grid::{Bitboard, Point, Size};
+use crate::grid::{Bitboard, Size};
 use crate::opening::random_openings;
 use crate::search::{Budget, Experience, Params, Search, Table};
 use crate::simd::{Isa, dispatch};
@@ -29,6 +30,8 @@ pub enum Effort {
     About(u64),
     /// Stop at this many nodes.
     Nodes(u64),
+    /// Spend this many nodes, even on a forced move, since the score is wanted too.
+    Analysis(u64),
     /// Stop after this long.
     Time(Duration),
 }
@@ -49,10 +52,11 @@ impl Player {
         }
     }
 
-    /// Starts a game with an empty memory. The closure gives a position's score and best move.
-    pub fn sit(&self, effort: Effort) -> impl FnMut(&Position) -> (i32, Point) {
+    /// Starts a game with an empty memory. The closure gives a position's best move, and then any that come
+    /// within `margin` of it.
+    pub fn sit(&self, effort: Effort, margin: i32) -> impl FnMut(&Position) -> Vec<Rated> {
         let bytes = match effort {
-            Effort::About(nodes) | Effort::Nodes(nodes) => nodes.saturating_mul(32),
+            Effort::About(nodes) | Effort::Nodes(nodes) | Effort::Analysis(nodes) => nodes.saturating_mul(32),
             Effort::Time(time) => time.as_micros() as u64 * 32,
         };
         let mut table = Table::new(bytes.clamp(1 << 14, 1 << 26) as usize);
@@ -62,7 +66,7 @@ impl Player {
                 Effort::About(nodes) => {
                     Budget { planned_nodes: nodes, nodes: nodes.saturating_mul(4), ..Budget::unlimited() }
                 }
-                Effort::Nodes(nodes) => Budget { nodes, ..Budget::unlimited() },
+                Effort::Nodes(nodes) | Effort::Analysis(nodes) => Budget { nodes, ..Budget::unlimited() },
                 Effort::Time(time) => Budget { time: Some(time), ..Budget::unlimited() },
             };
             table.grow_older();
@@ -71,25 +75,25 @@ impl Player {
                 network: self.network.as_ref(),
                 table: &table,
                 params: &self.params,
-                budget: &Budget { spare_time: true, ..budget },
+                budget: &Budget { spare_time: !matches!(effort, Effort::Analysis(_)), ..budget },
                 stop: &AtomicBool::new(false),
                 lines: 1,
+                margin,
                 barred: Bitboard::EMPTY,
                 pool: None,
             };
-            let (score, line) =
-                &dispatch!(isa, |simd| search.run(simd, &mut experiences, &mut |_| {})).lines[0];
-            (*score, line[0])
+            let summary = dispatch!(isa, |simd| search.run(simd, &mut experiences, &mut |_| {}));
+            summary.lines.iter().map(|(score, line)| Rated { point: line[0], score: *score }).collect()
         }
     }
 
     /// A random opening; if `balanced`, one that this player thinks roughly even.
     pub fn opening(&self, rule: Rule, size: Size, balanced: bool, rng: &mut Pcg64) -> Position {
-        let mut think = self.sit(Effort::About(OPENING_NODES));
+        let mut think = self.sit(Effort::About(OPENING_NODES), 0);
         let mut openings = random_openings(rule, size, OPENING_STONES, rng.random()).take(OPENING_TRIES);
         let first = openings.next().unwrap_or_else(|| Position::new(rule, size));
         if balanced {
-            openings.find(|opening| think(opening).0.abs() <= BALANCED).unwrap_or(first)
+            openings.find(|opening| think(opening)[0].score.abs() <= BALANCED).unwrap_or(first)
         } else {
             first
         }

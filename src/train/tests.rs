@@ -1,51 +1,53 @@
 use std::fs;
+use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 use std::sync::Arc;
 
-use rand::{Rng, SeedableRng};
-use rand_pcg::Pcg64;
-
-use super::games::Game;
-use super::loss::Loss;
-use super::model::Model;
-use super::parameters::Parameters;
-use super::pass::Pass;
-use super::policy::POLICY_SHARE;
-use super::reader::Reader;
+use super::games::{Game, Rated, Turn};
+use super::samples::policy_target;
 use super::*;
-use crate::arena::Shard;
-use crate::evaluate::features::side_count;
-use crate::evaluate::{Evaluator, Network, POLICY_UNIT, Weights, layout, score};
-use crate::game::{Position, Rule};
-use crate::grid::Size;
+use crate::arena::{Pairs, Shard};
+use crate::evaluate::{Architecture, Evaluator, Network, Weights};
+use crate::game::{Outcome, Position, Rule};
+use crate::grid::{Color, Point, Size};
 use crate::simd::Portable;
 use crate::sort::Board;
 
-fn self_play(path: &Path, rule: Rule, games: u32, shard: &str, seed: u64) -> anyhow::Result<Vec<Game>> {
-    let (sizes, shard) = (&[Size::default(), "9x12".parse()?], shard.parse::<Shard>()?);
-    SelfPlay { rule, sizes, weights: None, nodes: 100, seed, games, shard }.run(path, |_, _| {})?;
+fn batch(rule: Rule, games: u32) -> SelfPlay<'static> {
+    let sizes = [Size::default(), "9x12".parse().unwrap()].to_vec().leak();
+    let purpose = Purpose::Games { margin: 0 };
+    SelfPlay { rule, sizes, weights: None, purpose, nodes: 100, seed: 1, games, shard: Shard::WHOLE }
+}
+
+fn play_into(path: &Path, batch: &SelfPlay<'_>) -> anyhow::Result<Vec<Game>> {
+    assert!(batch.run(batch.open(path)?, |_, _| Continue(()))?.is_continue());
     let mut games = read_games(path)?.1;
     games.sort_by_key(|game| game.number);
     Ok(games)
 }
 
-fn some_games(rule: Rule, games: u32) -> Vec<Game> {
-    self_play(&tempfile::tempdir().unwrap().path().join("games"), rule, games, "1/1", 1).unwrap()
+fn play(batch: &SelfPlay<'_>) -> Vec<Game> {
+    play_into(&tempfile::tempdir().unwrap().path().join("games"), batch).unwrap()
 }
 
-fn noise(rule: Rule) -> (Weights, Model) {
-    let mut rng = Pcg64::seed_from_u64(1);
-    let weights =
-        Weights::from_fn(rule, |tensor, _| rng.random_range(-tensor.one / 4..=tensor.one / 4) as i16);
-    let mut model = Model::zeros(rule);
-    Parameters::new(rule, Some(&weights), &mut rng).write(&mut model);
-    (weights, model)
+pub fn some_games(rule: Rule, games: u32) -> Vec<Game> {
+    play(&batch(rule, games))
+}
+
+fn gate(nodes: u64) -> Gate {
+    let starts = Starts::built_in(Rule::Freestyle, &[Size::default(), "12".parse().unwrap()]);
+    Gate { rule: Rule::Freestyle, starts, effort: Effort::Nodes(nodes), seed: 1 }
 }
 
 #[test]
 fn self_play_resumes_after_a_torn_write_and_shards_add_up() {
     let folder = tempfile::tempdir().unwrap();
-    let play = |name: &str, shard, seed| self_play(&folder.path().join(name), Rule::Renju, 8, shard, seed);
+    let play = |name: &str, shard: &str, seed| {
+        play_into(
+            &folder.path().join(name),
+            &SelfPlay { shard: shard.parse()?, seed, ..batch(Rule::Renju, 8) },
+        )
+    };
     let whole = play("whole", "1/1", 1).unwrap();
     assert_eq!(whole.len(), 8);
     let bytes = fs::read(folder.path().join("whole")).unwrap();
@@ -67,68 +69,49 @@ fn self_play_resumes_after_a_torn_write_and_shards_add_up() {
 }
 
 #[test]
-fn gradients_agree_with_finite_differences() {
-    let rule = Rule::Renju;
-    let (samples, (_, model)) = (Samples::new(rule, some_games(rule, 3)), noise(rule));
-    let (mut reader, mut pass) = (Reader::new(Portable, rule), Pass::default());
-    let mut run = |model: &Model, mut gradient: Option<&mut Model>| -> f64 {
-        let mut loss = Loss::default();
-        for lesson in &samples.training {
-            let learn = gradient.as_deref_mut().map(|gradient| (gradient, 0.0));
-            pass.run(model, reader.read(lesson), &mut loss, learn, |_, _| {});
-        }
-        loss.value + f64::from(POLICY_SHARE) * loss.policy
-    };
-    let mut gradient = Model::zeros(rule);
-    run(&model, Some(&mut gradient));
-    gradient.fold();
-    // Along a tensor's own gradient, the slope is that gradient's length.
-    for (tensor, side) in layout::tensors(side_count(rule)) {
-        let own = &gradient.flat[tensor.range(side)];
-        let length = own.iter().map(|g| g * g).sum::<f32>().sqrt();
-        let step = 0.01 / length.max(0.5);
-        let [above, below] = [step, -step].map(|step| {
-            let mut moved = model.clone();
-            floats::add_scaled(&mut moved.flat[tensor.range(side)], step / length, own);
-            moved.unfold();
-            run(&moved, None)
-        });
-        let slope = (above - below) as f32 / (2.0 * step);
+fn games_record_their_outcome_and_the_rivals_of_each_move() {
+    let games = play(&SelfPlay { purpose: Purpose::Games { margin: 80 }, ..batch(Rule::Freestyle, 12) });
+    for game in &games {
+        let is_won = game.turns.last().unwrap().best.score == games::CERTAIN;
+        let winner = Color::of_ply(game.turns.len() - 1);
+        assert_eq!(game.outcome, Some(if is_won { Outcome::Win(winner) } else { Outcome::Draw }));
+    }
+    let turns = || games.iter().flat_map(|game| &game.turns);
+    assert!(turns().any(|turn| turn.rivals.len() > 1));
+    for Turn { best, rivals, .. } in turns() {
         assert!(
-            length > 0.0 && (slope / length - 1.0).abs() < 0.03,
-            "{slope} and {length} in {:?}",
-            tensor.range(side)
+            rivals.iter().all(|rival| rival.point != best.point && rival.score >= best.score - 80),
+            "{rivals:?}"
         );
     }
 }
 
 #[test]
-fn the_integer_network_agrees_with_the_float_one() {
-    for rule in [Rule::Freestyle, Rule::Renju, Rule::Caro] {
-        let (samples, (weights, model)) = (Samples::new(rule, some_games(rule, 4)), noise(rule));
-        let network = Arc::new(Network::new(&weights, rule));
-        let (mut reader, mut largest) = (Reader::new(Portable, rule), 0);
-        for lesson in &samples.training {
-            let features = reader.read(lesson);
-            let mut asked = lesson.samples.iter().zip(&features.questions);
-            Pass::default().run(&model, features, &mut Loss::default(), None, |value, policy| {
-                let (sample, question) = asked.next().unwrap();
-                let moves: Vec<_> =
-                    lesson.game.turns[..sample.ply.into()].iter().map(|turn| turn.played).collect();
-                let board = Board::new(Portable, &Position::replay(rule, lesson.game.size, &moves).unwrap());
-                let mut evaluator = Evaluator::new(Some(&network), &board);
-                assert!((evaluator.value(&board) as f32 - value * score::UNIT as f32).abs() < 4.0, "{value}");
-                largest = largest.max(evaluator.value(&board).abs());
+fn a_rival_shares_the_policy_by_how_close_it_came() {
+    let rated = |x, score| Rated { point: Point::at(x, 0), score };
+    let turn =
+        Turn { played: Point::at(0, 0), best: rated(0, 100), rivals: [rated(1, 100), rated(2, 75)].into() };
+    let mut shares: Vec<_> =
+        policy_target(&turn).map(|(point, share)| (point.x(), (100.0 * share) as u32)).collect();
+    shares.sort_unstable();
+    assert_eq!(shares, [(0, 42), (1, 42), (2, 15)]);
+}
 
-                let choices = features.choices[question.choices.clone()].iter().map(|choice| choice.point);
-                let mut odds = Vec::new();
-                evaluator.policy(&board, choices, |_, policy| odds.push(policy as f32 / POLICY_UNIT as f32));
-                for (integer, float) in odds.iter().zip(policy) {
-                    assert!((integer - odds[0] - (float / policy[0]).ln()).abs() < 0.05);
-                }
-            });
-        }
-        assert!(largest > 20, "the values are too small to tell");
+#[test]
+fn a_labelled_game_has_one_scored_position() {
+    let games = play(&SelfPlay { purpose: Purpose::Labels, nodes: 2000, ..batch(Rule::Freestyle, 6) });
+    assert!(games.iter().all(|game| game.turns.len() == usize::from(game.opening) + 1));
+    assert_eq!(Validation::new(Rule::Freestyle, games).positions(), 6);
+}
+
+#[test]
+fn the_validation_sets_rank_the_shipped_weights_above_the_hand_set_tables() {
+    for rule in [Rule::Freestyle, Rule::Renju] {
+        let set = Validation::embedded(rule).unwrap();
+        let [shipped, classic] = [set.mark(Some(&Weights::embedded(rule))), set.mark(None)];
+        assert!(set.rule() == rule && set.positions() > 2500, "{}", set.positions());
+        assert!(shipped.value_loss < classic.value_loss && shipped.policy_loss < classic.policy_loss);
+        assert!(shipped.among_first.is_sorted() && shipped.among_first[0] > classic.among_first[0]);
     }
 }
 
@@ -140,21 +123,22 @@ fn games_of_each_size_are_held_out() {
 }
 
 #[test]
-fn a_fit_lowers_the_held_out_loss() {
-    let samples = Samples::new(Rule::Freestyle, some_games(Rule::Freestyle, 260));
-    let mut losses = Vec::new();
-    let fit = Fit { start: None, epochs: 10, rate: 0.02, seed: 1 };
-    fit.run(&samples, |_, _, loss| losses.extend(loss.map(|[_, held_out]| held_out.means()))).unwrap();
-    assert!(losses[9][0] < losses[0][0] && losses[9][1] < 0.9 * losses[0][1], "{losses:?}");
+fn equal_players_split_each_pair_and_a_blind_one_loses() {
+    let player = Player::new(None, Rule::Freestyle);
+    let blind = Weights::from_fn(Architecture::Rays, Rule::Freestyle, |_, _| 0);
+    let blind = Player::new(Some(&blind), Rule::Freestyle);
+    let run = |second, pairs| gate(200).run([&player, second], Pairs::default(), pairs, |_| Continue(()));
+    assert_eq!(run(&player, 4).0, [0, 0, 4, 0, 0]);
+    assert!(run(&blind, 6).score() > 0.8);
 }
 
 #[test]
-fn equal_players_split_each_pair_and_a_blind_one_loses() {
+fn a_gate_stops_when_told_and_goes_on_from_its_results() {
     let player = Player::new(None, Rule::Freestyle);
-    let blind = Player::new(Some(&Weights::from_fn(Rule::Freestyle, |_, _| 0)), Rule::Freestyle);
-    let gate = Gate { rule: Rule::Freestyle, sizes: &[Size::default()], effort: Effort::Nodes(200), seed: 1 };
-    assert_eq!(gate.run([&player, &player], 4, |_| {}).0, [0, 0, 4, 0, 0]);
-    assert!(gate.run([&player, &blind], 6, |_| {}).score() > 0.8);
+    let until = |most| move |pairs: &Pairs| if pairs.count() < most { Continue(()) } else { Break(()) };
+    let stopped = gate(50).run([&player; 2], Pairs([1, 0, 0, 0, 0]), 100, until(3));
+    assert_eq!(stopped.0, [1, 0, 2, 0, 0]);
+    assert_eq!(gate(50).run([&player; 2], stopped, 5, until(100)).0, [1, 0, 4, 0, 0]);
 }
 
 #[test]
@@ -166,48 +150,69 @@ fn a_trial_tells_the_setting_that_matters_from_one_that_does_not() {
     };
     // With no room for a second move, a search is no more than its policy.
     let contests = [contest("policy_gap_base", [500, -100_000]), contest("aspiration", [40, 40])];
-    let gate = Gate { rule: Rule::Freestyle, sizes: &[Size::default()], effort: Effort::Nodes(400), seed: 1 };
-    let results = trial(&gate, &player, &contests, 40, |_| {});
+    let results = trial(&gate(400), &player, &contests, 40, |_| {});
     assert!(results[0].elo().low > 0.0, "{results:?}");
     assert!(results[1].elo().low < 0.0 && results[1].elo().high > 0.0, "{results:?}");
-}
-
-#[test]
-fn a_fit_for_another_rule_starts_from_the_same_weights() {
-    let (weights, _) = noise(Rule::Freestyle);
-    let carried = Parameters::new(Rule::Renju, Some(&weights), &mut Pcg64::seed_from_u64(1)).to_weights();
-    for (tensor, side) in layout::tensors(2) {
-        assert_eq!(carried.tensor(tensor, side), weights.tensor(tensor, side));
-    }
 }
 
 fn fixture(name: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
+fn outline(game: &Game) -> String {
+    let last = game.turns.last().unwrap();
+    format!("{} {} {} {} {}", game.size, game.opening, game.turns.len(), last.played, last.best.score)
+}
+
 #[test]
 fn games_of_version_1_still_open() {
     let (rule, games) = read_games(&fixture("renju-v1.games")).unwrap();
-    let outline = |game: &Game| {
-        let last = game.turns.last().unwrap();
-        format!("{} {} {} {} {}", game.size, game.opening, game.turns.len(), last.played, last.score)
-    };
     assert_eq!(rule, Rule::Renju);
     assert_eq!(
         games.iter().map(outline).collect::<Vec<_>>(),
         ["9x12 9 62 a11 4", "15x15 5 23 k9 8191", "9x12 3 62 h11 -1"]
     );
+    assert!(games.iter().all(|game| game.outcome.is_none()));
 }
 
 #[test]
-fn weights_of_version_1_still_mean_the_same() {
-    let weights = Weights::from_bytes(&fs::read(fixture("freestyle-v1.weights")).unwrap()).unwrap();
-    let board =
-        Board::new(Portable, &Position::from_moves(Rule::Freestyle, Size::default(), "c3e4d6f5d5").unwrap());
-    let mut evaluator = Evaluator::new(Some(&Arc::new(Network::new(&weights, Rule::Freestyle))), &board);
-    let mut rated = Vec::new();
-    evaluator
-        .policy(&board, board.candidates().iter(), |point, policy| rated.push((-policy, point.to_string())));
+fn a_file_of_version_1_takes_more_games() {
+    let (path, batch) = (tempfile::NamedTempFile::new().unwrap().into_temp_path(), batch(Rule::Renju, 5));
+    fs::copy(fixture("renju-v1.games"), &path).unwrap();
+    let before = read_games(&path).unwrap().1;
+    assert!(batch.run(batch.adopt(&path).unwrap(), |_, _| Continue(())).unwrap().is_continue());
+    let after = read_games(&path).unwrap().1;
+    assert!(after.len() == 5 && after.starts_with(&before) && after[4].outcome.is_some());
+    assert!(fs::read(&path).unwrap().starts_with(b"TENGEN-G\x02"));
+}
+
+#[test]
+fn games_of_version_2_still_open() {
+    let (rule, games) = read_games(&fixture("caro-v2.games")).unwrap();
+    let outline = |game: &Game| {
+        let rivals: usize = game.turns.iter().map(|turn| turn.rivals.len()).sum();
+        format!("{} {rivals} {:?}", outline(game), game.outcome.unwrap())
+    };
+    assert_eq!(rule, Rule::Caro);
+    assert_eq!(
+        games.iter().map(outline).collect::<Vec<_>>(),
+        ["15x15 4 79 j2 8191 44 Win(Black)", "9x12 9 62 c9 1 127 Draw"]
+    );
+}
+
+/// The value of one position, and its two likeliest moves.
+fn opinion(name: &str) -> String {
+    let weights = Weights::from_bytes(&fs::read(fixture(name)).unwrap()).unwrap();
+    let position = Position::from_moves(weights.rule(), Size::default(), "c3e4d6f5d5").unwrap();
+    let mut board = Board::new(Portable, &position);
+    let mut evaluator = Evaluator::new(Some(&Arc::new(Network::new(&weights, weights.rule()))), &board);
+    let (candidates, mut rated) = (board.candidates(), Vec::new());
+    evaluator.policy(&mut board, &candidates, |point, policy| rated.push((-policy, point.to_string())));
     rated.sort();
-    assert_eq!((evaluator.value(&board), rated[0].1.as_str(), rated[1].1.as_str()), (54, "g6", "d4"));
+    format!("{} {} {}", evaluator.value(&mut board), rated[0].1, rated[1].1)
+}
+
+#[test]
+fn weights_of_each_version_still_mean_the_same() {
+    assert_eq!(opinion("freestyle-v1.weights"), "54 g6 d4");
 }

@@ -20,7 +20,7 @@ pub struct Contest {
 
 /// For each contest, the results of its first setting. `progress` hears them after each pair.
 pub fn trial(
-    gate: &Gate<'_>,
+    gate: &Gate,
     player: &Player,
     contests: &[Contest],
     pairs: u64,

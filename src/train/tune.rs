@@ -15,14 +15,14 @@ use crate::search::Params;
 /// How far each number is pushed, as a share of its starting value.
 const PUSH: f64 = 0.3;
 
-pub struct Tune<'a> {
-    pub gate: Gate<'a>,
+pub struct Tune {
+    pub gate: Gate,
     pub pairs: u64,
     /// The share of a push by which one game won moves a number at the start. It falls to a fifth.
     pub rate: f64,
 }
 
-impl Tune<'_> {
+impl Tune {
     /// The tuned numbers. `progress` hears them after each pair.
     pub fn run(&self, player: &Player, progress: impl Fn(&Params) + Sync) -> Params {
         let start: Vec<f64> =

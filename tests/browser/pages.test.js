@@ -267,3 +267,14 @@ test("the reports of a review and of a match draw the same board", async () => {
   await counts(page, "#board .black", 1);
   await look(page, "match");
 });
+
+test("the page of a training run draws a line for each rule and a row for each round", async () => {
+  tengen(..."train run --share caro --share renju --rounds 3 --from embedded --size 9 --games 12 --nodes 20 --epochs 1 --pairs 2".split(" "));
+  for (const [name, options] of Object.entries({ rounds: {}, "rounds-phone": PHONE })) {
+    const page = await visit(pathToFileURL(join(folder, "run", "rounds.html")).href, options);
+    await counts(page, "#chart polyline", 2);
+    await counts(page, "#chart circle", 3);
+    await counts(page, "td:text-matches('^(kept|dropped)$')", 3);
+    await look(page, name);
+  }
+});

@@ -5,9 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::Summary;
-use super::table::Table;
 use crate::arena::{Game, Results};
-use crate::page::write_page;
+use crate::page::{Table, write_page};
 
 #[derive(Serialize)]
 struct Page<'a> {

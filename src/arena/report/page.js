@@ -1,9 +1,10 @@
 import { showBoard, stepThrough } from "../../page/board.js";
-import { $, add, field } from "../../page/dom.js";
+import { $, field } from "../../page/dom.js";
+import { showTable } from "../../page/table.js";
 
+/** @import { Table } from "../../page/table.js" */
 /** @import { Color } from "../../page/board.js" */
 /**
- * @typedef {{title: string, rows: string[][]}} Table
  * @typedef {{game: number, black: string, white: string, winner: Color | null, reason: string, detail?: string,
  *   moves: string[], opening: number, times_ms: number[], messages: string[], last_lines?: string[]}} Game
  */
@@ -13,16 +14,6 @@ const { headline, width, height, tables, games } = JSON.parse($("data").textCont
 /** @type {Color[]} */
 const COLORS = ["black", "white"];
 let game = games.at(0);
-
-/** @param {Table} table */
-function showTable({ title, rows }) {
-  add($("tables"), "h2", {}, title);
-  const table = add($("tables"), "table", {});
-  rows.forEach((cells, index) => {
-    const row = add(table, "tr", {});
-    for (const cell of cells) add(row, index ? "td" : "th", {}, cell);
-  });
-}
 
 const goTo = stepThrough((ply) => {
   if (!game) return;

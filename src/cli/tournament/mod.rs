@@ -15,6 +15,7 @@ use crate::arena::{Journal, Results, Runner, Shard, Summary, read_results, write
 use crate::cli::draft::cannot_write;
 use engine_spec::EngineSpec;
 use plan::Plan;
+pub use plan::parse_sprt;
 use progress::Progress;
 
 #[derive(clap::Args)]

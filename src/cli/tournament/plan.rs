@@ -56,7 +56,7 @@ pub struct Plan {
     pub engine: Vec<EngineSpec>,
 }
 
-fn parse_sprt(text: &str) -> Result<Sprt> {
+pub fn parse_sprt(text: &str) -> Result<Sprt> {
     let numbers: Result<Vec<f64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
     match numbers.as_deref() {
         Ok(&[elo0, elo1]) => Ok(Sprt::new(elo0, elo1)),

@@ -1,16 +1,19 @@
 //! The commands of training that play paired games: gate, trial and tune.
 
 use std::io::{self, Write};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, value_parser};
 
 use super::{GameArgs, bar, load};
-use crate::arena::Pairs;
+use crate::arena::{Pairs, Sprt, Verdict};
+use crate::cli::openings::load_openings;
+use crate::cli::tournament::parse_sprt;
 use crate::search::Params;
-use crate::train::{Contest, Effort, Gate, Player, Tune, trial};
+use crate::train::{Contest, Effort, Gate, Player, Starts, Tune, trial};
 
 /// A long run that is killed still leaves its latest figures in the log.
 const LOG_EVERY: u64 = 100;
@@ -20,10 +23,13 @@ const LOG_EVERY: u64 = 100;
 struct Terms {
     #[command(flatten)]
     game: GameArgs,
-    /// How many openings, each played with both colours
-    #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u64).range(1..))]
-    pairs: u64,
-    /// Nodes for each move
+    /// How many openings, each played with both colours [default: 300, or 50000 with --sprt]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pairs: Option<u64>,
+    /// A file, or `balanced` or `named` [default: the gate's own]
+    #[arg(long, value_name = "SET")]
+    openings: Option<PathBuf>,
+    /// Nodes for each move, give or take a fifth
     #[arg(long, value_name = "N", default_value_t = 5000, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
     /// Milliseconds for each move, in place of nodes
@@ -35,21 +41,38 @@ struct Terms {
 }
 
 impl Terms {
-    fn gate(&self) -> Gate<'_> {
+    fn pairs(&self) -> u64 {
+        self.pairs.unwrap_or(300)
+    }
+
+    fn gate(&self) -> Result<Gate> {
+        let GameArgs { rule, ref size, seed } = self.game;
         let effort = self
             .time_ms
             .map_or(Effort::Nodes(self.nodes), |ms| Effort::Time(Duration::from_millis(ms.into())));
-        Gate { rule: self.game.rule, sizes: &self.game.size, effort, seed: self.game.seed }
+        let starts = match (&self.openings, size.as_slice()) {
+            (None, sizes) => Starts::built_in(rule, sizes),
+            (Some(set), &[size]) => Starts::Given(load_openings(set, rule, size)?),
+            (Some(_), _) => bail!("--openings needs a single --size"),
+        };
+        Ok(Gate { rule, starts, effort, seed })
     }
 
     fn first_player(&self, weights: &Path) -> Result<Player> {
         let mut player = Player::new(load(weights, self.game.rule)?.as_ref(), self.game.rule);
-        for setting in &self.set {
+        for setting in self.set.iter().filter(|setting| !is_retired(setting)) {
             let (index, [value]) = read_setting(setting).with_context(|| format!("--set {setting:?}"))?;
             *player.params.entries()[index].1 = value;
         }
         Ok(player)
     }
+}
+
+/// Warns of a setting for a number that the search has had and no longer has.
+fn is_retired(setting: &str) -> bool {
+    let name = Params::RETIRED.iter().find(|&&name| setting.split('=').next() == Some(name));
+    name.inspect(|name| eprintln!("warning: the search no longer has the number {name}, so it is ignored"))
+        .is_some()
 }
 
 /// From `NAME=A,B,...`: the number's place among the search's, and its values.
@@ -84,22 +107,44 @@ pub struct GateArgs {
     second: PathBuf,
     #[command(flatten)]
     terms: Terms,
+    /// Stop once a sequential test decides between two Elo differences
+    #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", value_parser = parse_sprt, allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
 }
 
 impl GateArgs {
     pub fn run(self) -> Result<()> {
-        let rule = self.terms.game.rule;
+        let (rule, sprt) = (self.terms.game.rule, self.sprt);
+        sprt.as_ref().map_or(Ok(()), Sprt::check)?;
         let players =
             [&self.terms.first_player(&self.first)?, &Player::new(load(&self.second, rule)?.as_ref(), rule)];
-        Ok(writeln!(io::stdout(), "{}", verdict(&gate(&self.terms.gate(), players, self.terms.pairs)))?)
+        let pairs = self.terms.pairs.or(sprt.map(|_| 50_000)).unwrap_or(self.terms.pairs());
+        let results = gate(&self.terms.gate()?, players, Pairs::default(), pairs, |results| {
+            if sprt.and_then(|sprt| sprt.verdict(results)).is_some() { Break(()) } else { Continue(()) }
+        });
+        let test = match sprt.map(|sprt| sprt.verdict(&results)) {
+            None => "",
+            Some(None) => ", undecided",
+            Some(Some(Verdict::Accepted)) => ", accepted",
+            Some(Some(Verdict::Rejected)) => ", rejected",
+        };
+        Ok(writeln!(io::stdout(), "{}{test}", verdict(&results))?)
     }
 }
 
-pub fn gate(gate: &Gate<'_>, players: [&Player; 2], pairs: u64) -> Pairs {
+/// [`Gate::run`], with a progress bar.
+pub fn gate(
+    gate: &Gate,
+    players: [&Player; 2],
+    results: Pairs,
+    pairs: u64,
+    go_on: impl Fn(&Pairs) -> ControlFlow<()> + Sync,
+) -> Pairs {
     let bar = bar("pairs", pairs);
-    gate.run(players, pairs, |results| {
+    gate.run(players, results, pairs, |results| {
         bar.set_position(results.count());
         bar.set_message(verdict(results));
+        go_on(results)
     })
 }
 
@@ -120,7 +165,8 @@ pub struct TrialArgs {
 }
 
 impl TrialArgs {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        self.contests.retain(|contest| !is_retired(contest));
         let mut contests: Vec<Contest> = Vec::new();
         for text in &self.contests {
             let (index, settings) = read_setting(text).with_context(|| format!("{text:?}"))?;
@@ -134,8 +180,8 @@ impl TrialArgs {
                 .map(|(text, pairs)| format!("{text}: {}\n", verdict(pairs)))
                 .collect()
         };
-        let (player, bar) = (self.terms.first_player(&self.weights)?, bar("pairs", self.terms.pairs));
-        let results = trial(&self.terms.gate(), &player, &contests, self.terms.pairs, |results| {
+        let (player, bar) = (self.terms.first_player(&self.weights)?, bar("pairs", self.terms.pairs()));
+        let results = trial(&self.terms.gate()?, &player, &contests, self.terms.pairs(), |results| {
             bar.inc(1);
             if bar.position().is_multiple_of(LOG_EVERY) {
                 bar.suspend(|| eprintln!("{}", table(results)));
@@ -161,8 +207,8 @@ pub struct TuneArgs {
 impl TuneArgs {
     pub fn run(self) -> Result<()> {
         ensure!(self.rate > 0.0 && self.rate <= 1.0, "--rate must be above 0 and at most 1");
-        let (player, bar) = (self.terms.first_player(&self.weights)?, bar("pairs", self.terms.pairs));
-        let tuned = Tune { gate: self.terms.gate(), pairs: self.terms.pairs, rate: self.rate }.run(
+        let (player, bar) = (self.terms.first_player(&self.weights)?, bar("pairs", self.terms.pairs()));
+        let tuned = Tune { gate: self.terms.gate()?, pairs: self.terms.pairs(), rate: self.rate }.run(
             &player,
             |params| {
                 bar.inc(1);

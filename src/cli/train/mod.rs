@@ -2,6 +2,7 @@
 
 mod matches;
 mod rounds;
+mod score;
 mod steps;
 
 use std::path::Path;
@@ -16,6 +17,9 @@ use super::source::read_file;
 use crate::evaluate::Weights;
 use crate::game::Rule;
 use crate::grid::Size;
+
+/// How near the best move a rival must come to be scored in self-play.
+const MARGIN: i32 = 60;
 
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
@@ -33,14 +37,20 @@ pub struct Train {
 enum Step {
     /// Play games against itself into a file; the same command resumes
     Play(steps::Play),
+    /// Make a validation set: one position from each of many games, scored by a deep search
+    Label(steps::Label),
     /// Fit a network to files of games
     Fit(steps::FitArgs),
+    /// Mark weights on a validation set
+    Score(score::ScoreArgs),
     /// Play paired games between two networks or two settings of the search
     Gate(matches::GateArgs),
     /// Compare two settings for each of many numbers of the search, in one match
     Trial(matches::TrialArgs),
     /// Tune the search's margins and reductions by SPSA
     Tune(matches::TuneArgs),
+    /// Show the table of a folder's rounds
+    Report(rounds::Report),
 }
 
 impl Train {
@@ -50,10 +60,13 @@ impl Train {
         pool.install(|| match self.step {
             None => self.rounds.run(),
             Some(Step::Play(step)) => step.run(),
+            Some(Step::Label(step)) => step.run(),
             Some(Step::Fit(step)) => step.run(),
+            Some(Step::Score(step)) => step.run(),
             Some(Step::Gate(step)) => step.run(),
             Some(Step::Trial(step)) => step.run(),
             Some(Step::Tune(step)) => step.run(),
+            Some(Step::Report(step)) => step.run(),
         })?;
         Ok(ExitCode::SUCCESS)
     }
@@ -80,6 +93,10 @@ fn load(name: &Path, rule: Rule) -> Result<Option<Weights>> {
         Some("embedded") => Ok(Some(Weights::embedded(rule))),
         _ => Ok(Some(Weights::from_bytes(&read_file(name)?).with_context(|| name.display().to_string())?)),
     }
+}
+
+fn parse_rate(text: &str) -> Result<f32> {
+    text.parse().ok().filter(|&rate| rate > 0.0 && rate <= 1.0).context("it must be above 0 and at most 1")
 }
 
 fn bar(unit: &'static str, length: u64) -> ProgressBar {

@@ -1,19 +1,21 @@
-//! The commands of training that make games and weights: play and fit.
+//! The commands of training that make games and weights: play, label and fit.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 
-use super::{GameArgs, bar, load, save};
+use super::{GameArgs, MARGIN, bar, load, parse_rate, save};
 use crate::arena::Shard;
 use crate::cli::draft::Draft;
 use crate::evaluate::Weights;
 use crate::game::Rule;
-use crate::train::{Fit, Samples, SelfPlay, read_games};
+use crate::train::{Fit, GameFile, Purpose, Samples, SelfPlay, read_games};
 
+/// What `play` and `label` share.
 #[derive(Args)]
-pub struct Play {
+struct Batch {
     /// The file of games
     out: PathBuf,
     #[command(flatten)]
@@ -21,37 +23,76 @@ pub struct Play {
     /// The player: a weight file, `embedded`, or `none` for the hand-set tables
     #[arg(long, value_name = "FILE", default_value = "embedded")]
     weights: PathBuf,
+    /// Play only part I of N of the games
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+}
+
+impl Batch {
+    fn run(self, purpose: Purpose, games: u32, nodes: u64) -> Result<()> {
+        let Self { game: GameArgs { rule, size, seed }, shard, .. } = self;
+        let weights = load(&self.weights, rule)?;
+        let batch =
+            SelfPlay { rule, sizes: &size, weights: weights.as_ref(), purpose, nodes, seed, games, shard };
+        play(&batch, batch.open(&self.out)?, &self.out, || ControlFlow::Continue(())).map(drop)
+    }
+}
+
+#[derive(Args)]
+pub struct Play {
+    #[command(flatten)]
+    batch: Batch,
     /// How many games, over all shards
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     games: u32,
     /// Each move ends with the iteration that reaches this many nodes
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
-    /// Play only part I of N of the games
-    #[arg(long, value_name = "I/N", default_value = "1/1")]
-    shard: Shard,
+    /// Also score the moves that come within this of the best, as a richer target for the policy
+    #[arg(long, value_name = "SCORE", default_value_t = MARGIN, value_parser = value_parser!(i32).range(0..=1000))]
+    margin: i32,
 }
 
 impl Play {
     pub fn run(self) -> Result<()> {
-        let Self { game: GameArgs { rule, size, seed }, games, nodes, shard, .. } = self;
-        let weights = load(&self.weights, rule)?;
-        play(
-            &SelfPlay { rule, sizes: &size, weights: weights.as_ref(), nodes, seed, games, shard },
-            &self.out,
-        )
+        self.batch.run(Purpose::Games { margin: self.margin }, self.games, self.nodes)
     }
 }
 
-pub fn play(batch: &SelfPlay<'_>, path: &Path) -> Result<()> {
+#[derive(Args)]
+pub struct Label {
+    #[command(flatten)]
+    batch: Batch,
+    /// How many positions, over all shards
+    #[arg(long, value_name = "N", default_value_t = 3000)]
+    positions: u32,
+    /// Nodes for each
+    #[arg(long, value_name = "N", default_value_t = 250_000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+}
+
+impl Label {
+    pub fn run(self) -> Result<()> {
+        self.batch.run(Purpose::Labels, self.positions, self.nodes)
+    }
+}
+
+/// `go_on` is asked after each game.
+pub fn play(
+    batch: &SelfPlay<'_>,
+    file: GameFile,
+    path: &Path,
+    go_on: impl Fn() -> ControlFlow<()> + Sync,
+) -> Result<ControlFlow<()>> {
     let bar = bar("games", 0);
-    batch.run(path, |done, total| {
+    batch.run(file, |done, total| {
         bar.set_position(done);
         if bar.length() != Some(total) {
             bar.set_length(total);
             bar.reset_eta();
             bar.suspend(|| eprintln!("{done} of {total} games are in {}", path.display()));
         }
+        go_on()
     })
 }
 
@@ -70,7 +111,7 @@ pub struct FitArgs {
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u32).range(1..=1000))]
     epochs: u32,
     /// The learning rate at the start
-    #[arg(long, default_value_t = 0.003)]
+    #[arg(long, default_value_t = 0.003, value_parser = parse_rate)]
     rate: f32,
     /// Fixes the starting noise and the order of the positions
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -79,7 +120,6 @@ pub struct FitArgs {
 
 impl FitArgs {
     pub fn run(self) -> Result<()> {
-        ensure!(self.rate > 0.0 && self.rate <= 1.0, "--rate must be above 0 and at most 1");
         // A long fit must not end at a file that cannot be written.
         Draft::new(&self.out, true)?;
         let samples = read_samples(&self.games)?;
@@ -87,6 +127,7 @@ impl FitArgs {
         let weights = fit(
             &Fit { start: start.as_ref(), epochs: self.epochs, rate: self.rate, seed: self.seed },
             &samples,
+            || (),
         )?;
         save(&self.out, &weights.to_bytes())
     }
@@ -111,9 +152,11 @@ pub fn read_samples(paths: &[PathBuf]) -> Result<Samples> {
     Ok(samples)
 }
 
-pub fn fit(fit: &Fit<'_>, samples: &Samples) -> Result<Weights> {
+/// `tick` is called after each batch.
+pub fn fit(fit: &Fit<'_>, samples: &Samples, tick: impl Fn()) -> Result<Weights> {
     let (bar, mut epoch) = (bar("batches", 0), 0);
     fit.run(samples, |done, total, losses| {
+        tick();
         bar.set_length(total);
         bar.set_position(done);
         if let Some([training, held_out]) = losses {

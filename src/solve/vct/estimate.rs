@@ -29,7 +29,7 @@ impl<S: Simd> Prover<'_, S> {
     pub(super) fn estimate(&mut self) -> f32 {
         let threats = self.board.at_least(Rank::Three, self.attacker).len()
             + self.board.at_least(Rank::ThreePlus, self.attacker).len();
-        let odds = (self.evaluator.value(&self.board) as f32 / score::UNIT as f32).clamp(-8.0, 8.0);
+        let odds = (self.evaluator.value(&mut self.board) as f32 / score::UNIT as f32).clamp(-8.0, 8.0);
         let must_defend = self.board.best(!self.attacker) >= Rank::OpenFour;
         (if must_defend { 32.0 } else { 16.0 }) / (threats + 2) as f32 * (-VALUE_TRUST * odds).exp()
     }
@@ -45,8 +45,8 @@ impl<S: Simd> Prover<'_, S> {
         let (base, mut best) = (self.estimate(), f32::MIN);
         // Each edge holds its policy until the best is known.
         self.evaluator.policy(
-            &self.board,
-            cells.iter(),
+            &mut self.board,
+            &cells,
             #[inline(always)]
             |cell, policy| {
                 let odds = policy as f32 / POLICY_UNIT as f32;

@@ -27,14 +27,13 @@ impl Adam {
         Self { means: vec![0.0; values.len()], squares: vec![0.0; values.len()], values }
     }
 
-    /// Moves the values from `first` on against their gradient, and keeps them within `limit`.
+    /// Moves the values against their gradient, and keeps them within `limit`.
     #[inline(always)]
-    pub fn step(&mut self, step: Step, first: usize, gradient: &[f32], decay: f32, limit: f32) {
+    pub fn step(&mut self, step: Step, gradient: &[f32], decay: f32, limit: f32) {
         let rate = step.rate * (1.0 - MEMORY.powi(step.number)).sqrt() / (1.0 - MOMENTUM.powi(step.number));
         let keep = 1.0 - step.rate * decay;
-        let moments = self.means[first..].iter_mut().zip(&mut self.squares[first..]);
-        for ((value, (mean, square)), gradient) in self.values[first..].iter_mut().zip(moments).zip(gradient)
-        {
+        let moments = self.means.iter_mut().zip(&mut self.squares);
+        for ((value, (mean, square)), gradient) in self.values.iter_mut().zip(moments).zip(gradient) {
             // The tiny terms keep an idle weight's moments from decaying into slow subnormal numbers.
             let gradient = gradient * step.scale + 1e-16;
             *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * gradient;
