@@ -112,6 +112,30 @@ fn rules_take_turns_and_each_has_its_best_weights_and_its_rows() {
 }
 
 #[test]
+fn a_run_keeps_its_first_player_and_outlives_deleted_files() {
+    let scratch = Scratch::new();
+    // So fast a rate ruins every network.
+    let ruin = "--size 9 --games 12 --nodes 50 --epochs 40 --rate 1 --pairs 8";
+    scratch.train(&format!("run --from embedded --rounds 1 {ruin}"));
+    let first = scratch.read("run/best.weights");
+    let resumed = scratch.train(&format!("run --rounds 2 {ruin}")).output;
+    assert_eq!(
+        (resumed.matches("dropped").count(), scratch.read("run/best.weights")),
+        (2, first),
+        "{resumed}"
+    );
+
+    let second = scratch.round(2);
+    for kind in ["games", "weights", "gate.json"] {
+        fs::remove_file(scratch.path().join(format!("run/round-1.{kind}"))).unwrap();
+    }
+    let table = scratch.train("report run").output;
+    assert!(table.contains("unfinished") && table.contains("dropped"), "{table}");
+    scratch.train(&format!("run --rounds 2 {ruin}"));
+    assert!(scratch.round(1)["kept"] == false && scratch.round(2) == second);
+}
+
+#[test]
 fn a_run_ends_on_time_and_the_next_takes_up_its_round() {
     let scratch = Scratch::new();
     let late = scratch.train("run --from embedded --size 9 --nodes 20 --games 4000000 --hours 0.0003");
@@ -165,6 +189,8 @@ fn a_folder_of_version_1_goes_on() {
 
     let second = scratch.train(&format!("run --rule renju --rounds 2 {QUICK}"));
     assert!(second.output.starts_with(&first) && second.errors.contains("15 games: "), "{}", second.errors);
+    fs::remove_file(run.join("round-1.games")).unwrap();
+    assert_eq!(scratch.train(&format!("run --rule renju --rounds 2 {QUICK}")).output, second.output);
 }
 
 #[test]
@@ -174,5 +200,6 @@ fn weights_are_scored_on_a_set_of_ones_own() {
     let lines = scratch.train("score embedded none --on set.games --json").json();
     assert_eq!(lines.iter().map(|line| &line["weights"]).collect::<Vec<_>>(), ["embedded", "none"]);
     assert!(lines[0]["positions"].as_u64().unwrap() > 8 && lines[0]["value_loss"] != lines[1]["value_loss"]);
+    scratch.tengen("train run --validation set.games").assert_refused("is of caro");
     scratch.tengen("train score --rule caro").assert_refused("tengen train label");
 }

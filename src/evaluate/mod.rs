@@ -29,9 +29,9 @@ use crate::sort::Board;
 /// A policy is the logarithm of a move's odds, in units of this many to a factor of e.
 pub const POLICY_UNIT: i32 = 256;
 
-/// A move's odds, which mean something only beside those of the other moves.
+/// A move's odds, which mean something only beside those of the other moves. A sum of them is always finite.
 pub fn policy_odds(policy: i32) -> f64 {
-    (f64::from(policy) / f64::from(POLICY_UNIT)).exp()
+    (f64::from(policy) / f64::from(POLICY_UNIT)).clamp(-600.0, 600.0).exp()
 }
 
 /// The evaluation of one search thread. It follows its board by itself, and only when it is asked.

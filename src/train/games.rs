@@ -194,7 +194,7 @@ impl GameFile {
             ensure!(
                 its_rule == rule
                     && (foreign == Foreign::Keep || bytes[..HEADER].ends_with(&fingerprint.to_le_bytes())),
-                "it holds games of another rule, size, seed, node count or network"
+                "it holds games of another rule, size, seed, node count or network; play into a new file, and fit to both"
             );
             if end < bytes.len() {
                 file.set_len(end as u64)?;

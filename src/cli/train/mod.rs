@@ -91,8 +91,12 @@ fn load(name: &Path, rule: Rule) -> Result<Option<Weights>> {
     match name.to_str() {
         Some("none") => Ok(None),
         Some("embedded") => Ok(Some(Weights::embedded(rule))),
-        _ => Ok(Some(Weights::from_bytes(&read_file(name)?).with_context(|| name.display().to_string())?)),
+        _ => load_file(name).map(Some),
     }
+}
+
+fn load_file(path: &Path) -> Result<Weights> {
+    Weights::from_bytes(&read_file(path)?).with_context(|| path.display().to_string())
 }
 
 fn parse_rate(text: &str) -> Result<f32> {

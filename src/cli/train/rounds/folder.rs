@@ -1,7 +1,7 @@
 //! The files of a run.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -9,6 +9,7 @@ use super::record::Record;
 use crate::arena::{Shard, claim};
 use crate::cli::draft::{cannot_write, save};
 use crate::cli::source::{cannot_read, read_file};
+use crate::cli::train::load_file;
 use crate::evaluate::Weights;
 use crate::game::Rule;
 use crate::train::read_games;
@@ -55,16 +56,26 @@ impl Folder {
         self.file(round, &if shard.is_first() { "games".into() } else { format!("{shard}.games") })
     }
 
-    /// Every `round-N.games` and `round-N.*.games` that has been begun.
-    pub fn all_games(&self, round: usize) -> Result<Vec<PathBuf>> {
-        let (mut paths, start) = (Vec::new(), format!("round-{round}."));
+    /// The files of every round that are not empty, each with its round and the rest of its name.
+    fn files(&self) -> Result<Vec<(usize, String)>> {
+        let mut files = Vec::new();
         for entry in fs::read_dir(&self.0).with_context(|| cannot_read(&self.0))? {
             let (name, entry) = entry.map(|entry| (entry.file_name(), entry))?;
-            let ours = name.to_str().is_some_and(|name| name.starts_with(&start) && name.ends_with(".games"));
-            if ours && entry.metadata()?.len() > 0 {
-                paths.push(entry.path());
+            let parts = name.to_str().and_then(|name| name.strip_prefix("round-")?.split_once('.'));
+            if let Some((Ok(round), kind)) = parts.map(|(round, kind)| (round.parse::<u16>(), kind))
+                && entry.metadata().is_ok_and(|file| file.len() > 0)
+            {
+                files.push((round.into(), kind.into()));
             }
         }
+        Ok(files)
+    }
+
+    /// Every `round-N.games` and `round-N.*.games` that has been begun.
+    pub fn all_games(&self, round: usize) -> Result<Vec<PathBuf>> {
+        let ours =
+            self.files()?.into_iter().filter(|(number, kind)| *number == round && kind.ends_with("games"));
+        let mut paths: Vec<_> = ours.map(|(_, kind)| self.file(round, &kind)).collect();
         paths.sort();
         Ok(paths)
     }
@@ -73,28 +84,49 @@ impl Folder {
         self.all_games(round)?.iter().map(|path| Ok(read_games(path)?.1.len())).sum()
     }
 
-    /// Each round that has been begun, in order.
-    pub fn records(&self) -> Result<Vec<Record>> {
+    /// Each round up to the last that has been begun. One whose record is gone is unfinished, and if nothing tells
+    /// its rule it has this one.
+    pub fn records(&self, rule: Rule) -> Result<Vec<Record>> {
         let read = |round: usize| {
             let path = self.record(round);
-            let played =
-                || read_games(&self.games(round, Shard::WHOLE)).map(|(rule, games)| (rule, games.len()));
             let unusable =
                 || format!("cannot use {}; delete it, and the gate is played again", path.display());
+            let played = || self.played(round).map(|known| known.unwrap_or((rule, 0)));
             match path.exists() {
                 true => Record::from_bytes(&read_file(&path)?, played).with_context(unusable),
                 false => Ok(Record::new(played()?.0)),
             }
         };
-        let has_games =
-            |round| fs::metadata(self.games(round, Shard::WHOLE)).is_ok_and(|file| file.len() > 0);
-        (1..).take_while(|&round| self.record(round).exists() || has_games(round)).map(read).collect()
+        let begun =
+            self.files()?.into_iter().filter(|(_, kind)| ["games", "gate.json"].contains(&kind.as_str()));
+        (1..=begun.map(|(round, _)| round).max().unwrap_or(0)).map(read).collect()
+    }
+
+    /// A round's rule and the number of its games, as far as they or its weights tell.
+    fn played(&self, round: usize) -> Result<Option<(Rule, usize)>> {
+        match self.all_games(round)?.first() {
+            Some(path) => Ok(Some((read_games(path)?.0, self.count_games(round)?))),
+            None => Ok(read_weights(&self.weights(round))?.map(|weights| (weights.rule(), 0))),
+        }
+    }
+
+    /// A rule's best network, as an earlier run left it.
+    pub fn best(&self, rule: Rule) -> Result<Option<Weights>> {
+        read_weights(&self.0.join(best_name(rule)))
     }
 
     /// The first round's rule also has the plain name.
     pub fn save_best(&self, weights: &Weights, rule: Rule, is_first: bool) -> Result<()> {
-        let mut names =
-            std::iter::once(format!("best-{rule}.weights")).chain(is_first.then(|| "best.weights".into()));
+        let mut names = std::iter::once(best_name(rule)).chain(is_first.then(|| "best.weights".into()));
         names.try_for_each(|name| save(&self.0.join(name), &weights.to_bytes()))
     }
+}
+
+fn best_name(rule: Rule) -> String {
+    format!("best-{rule}.weights")
+}
+
+/// None if there is no such file.
+fn read_weights(path: &Path) -> Result<Option<Weights>> {
+    path.exists().then(|| load_file(path)).transpose()
 }

@@ -8,7 +8,7 @@ mod round;
 mod share;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -21,7 +21,7 @@ use round::Round;
 use share::Share;
 
 use super::score::read_validation;
-use super::{GameArgs, MARGIN, load, matches, parse_rate};
+use super::{GameArgs, MARGIN, load, load_file, matches, parse_rate};
 use crate::arena::{Shard, Sprt};
 use crate::cli::tournament::parse_sprt;
 use crate::evaluate::Weights;
@@ -42,9 +42,9 @@ pub struct Rounds {
     /// Train this rule among others, for this share of the time: renju=2, freestyle@15,20=3
     #[arg(long, value_name = "RULE[@SIZES][=N]", conflicts_with = "rule")]
     share: Vec<Share>,
-    /// The first player: a weight file, `embedded`, or `none` to start from the hand-set tables
-    #[arg(long, value_name = "FILE", default_value = "none")]
-    from: PathBuf,
+    /// The first player: a weight file, `embedded`, or `none` for the hand-set tables [default: the folder's, or none]
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
     /// End once the folder has this many rounds [default: 8, or no limit with --hours]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     rounds: Option<u32>,
@@ -95,11 +95,21 @@ fn parse_hours(text: &str) -> Result<Duration> {
     Ok(Duration::from_secs_f64(3600.0 * hours.context("it must be above 0 and at most 1000000")?))
 }
 
+/// A file is read once, since it may be a pipe.
+fn load_for_each_rule(name: &Path) -> Result<Vec<Option<Weights>>> {
+    match name.to_str() {
+        Some("embedded") => Ok(Rule::ALL.map(|rule| Some(Weights::embedded(rule))).into()),
+        _ => Ok(vec![load(name, Rule::default())?; Rule::ALL.len()]),
+    }
+}
+
 /// A run of the loop.
 struct Run {
     args: Rounds,
     folder: Folder,
     shares: Vec<Share>,
+    /// The first player under each of [`Rule::ALL`], if `--from` names one.
+    from: Option<Vec<Option<Weights>>>,
     validation: Vec<Validation>,
     deadline: Option<Instant>,
 }
@@ -107,14 +117,18 @@ struct Run {
 impl Rounds {
     pub fn run(mut self) -> Result<()> {
         self.sprt.check()?;
-        load(&self.from, self.game.rule)?;
+        let from = self.from.as_deref().map(load_for_each_rule).transpose()?;
         let mut validation: Vec<_> =
             self.validation.iter().map(|path| read_validation(path)).collect::<Result<_>>()?;
         let shares = Share::or_sole(&self.share, &self.game)?;
+        for rule in validation.iter().map(Validation::rule) {
+            let is_trained = shares.iter().any(|share| share.rule == rule);
+            ensure!(is_trained, "a --validation set is of {rule}, which this run does not train");
+        }
         validation.extend(shares.iter().filter_map(|share| Validation::embedded(share.rule)));
         let folder = Folder::create(self.folder.take().context("a folder is needed")?)?;
         let deadline = self.hours.map(|hours| Instant::now() + hours);
-        let run = Run { args: self, folder, shares, validation, deadline };
+        let run = Run { args: self, folder, shares, from, validation, deadline };
         if run.args.shard.is_first() { run.lead() } else { run.help() }
     }
 }
@@ -129,7 +143,7 @@ impl Run {
     }
 
     fn lead(&self) -> Result<()> {
-        let (_lock, mut records) = (self.folder.lock()?, self.folder.records()?);
+        let (_lock, mut records) = (self.folder.lock()?, self.folder.records(self.shares[0].rule)?);
         let rule = self.args.game.rule;
         if let Some(first) = records.first().filter(|_| self.args.share.is_empty()) {
             let known = records.iter().any(|record| record.rule == rule);
@@ -140,15 +154,16 @@ impl Run {
             );
         }
         for index in 0..self.last_round() {
-            if index == records.len() && !self.is_late() {
+            if index == records.len() {
+                if self.is_late() {
+                    break;
+                }
                 records.push(Record::new(Share::next(&self.shares, &records)));
             }
-            let Some((record, earlier)) = records.get_mut(..=index).and_then(<[_]>::split_last_mut) else {
-                break;
-            };
-            if record.kept.is_none() {
-                *record = Round::new(self, earlier, record.rule)?.finish(record.clone())?;
+            if records[index].kept.is_none() {
                 self.publish(&records)?;
+                let record = records[index].clone();
+                records[index] = Round::new(self, &records[..index], record.rule)?.finish(record)?;
             }
             let Record { rule, kept: Some(kept), pairs, .. } = &records[index] else { break };
             let (result, fate) = (matches::verdict(pairs), if *kept { "kept" } else { "dropped" });
@@ -166,9 +181,10 @@ impl Run {
 
     /// Plays this machine's part of each round that the first machine opens.
     fn help(&self) -> Result<()> {
+        eprintln!("playing this machine's part of each round that --shard 1/N opens");
         let mut played = 0;
         while !self.is_late() {
-            let records = self.folder.records()?;
+            let records = self.folder.records(self.shares[0].rule)?;
             match records.split_last() {
                 _ if records.iter().filter(|record| record.kept.is_some()).count() >= self.last_round() => {
                     break;
@@ -187,7 +203,11 @@ impl Run {
     /// The last network that these rounds kept for a rule, or else the first player.
     fn best(&self, records: &[Record], rule: Rule) -> Result<Option<Weights>> {
         let kept = records.iter().rposition(|record| record.rule == rule && record.kept == Some(true));
-        load(&kept.map_or_else(|| self.args.from.clone(), |index| self.folder.weights(index + 1)), rule)
+        match (kept, &self.from) {
+            (Some(index), _) => load_file(&self.folder.weights(index + 1)).map(Some),
+            (None, Some(from)) => Ok(from[rule as usize].clone()),
+            (None, None) => self.folder.best(rule),
+        }
     }
 
     /// Brings the best weights and the page up to date.

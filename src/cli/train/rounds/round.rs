@@ -3,14 +3,14 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::Run;
 use super::meter::Meter;
 use super::record::Record;
-use crate::arena::Verdict;
+use crate::arena::{Pairs, Verdict};
 use crate::cli::draft::save;
-use crate::cli::train::{load, matches, steps};
+use crate::cli::train::{load_file, matches, steps};
 use crate::evaluate::Weights;
 use crate::game::Rule;
 use crate::grid::Size;
@@ -47,6 +47,8 @@ impl<'a> Round<'a> {
             self.in_time()
         };
         if !path.exists() {
+            // Any results so far are those of a network that is gone.
+            meter.update(|record| record.pairs = Pairs::default());
             if self.play(tick)?.is_break() {
                 return meter.stop();
             }
@@ -54,7 +56,7 @@ impl<'a> Round<'a> {
             let fit = Fit { start: start.as_ref(), epochs: args.epochs, rate: args.rate, seed: self.seed };
             save(&path, &steps::fit(&fit, &samples, || meter.tick())?.to_bytes())?;
         }
-        let challenger = load(&path, self.rule)?.context("a file always gives weights")?;
+        let challenger = load_file(&path)?;
         let set = self.run.validation.iter().find(|set| set.rule() == self.rule);
         let (marks, games) =
             (set.map(|set| set.mark(Some(&challenger))), self.run.folder.count_games(self.number)?);
