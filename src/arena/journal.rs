@@ -5,7 +5,7 @@
 //! or files are joined.
 
 use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -17,6 +17,8 @@ use super::{Game, Results, Setup, claim};
 
 const FORMAT: &str = "tengen-match";
 const VERSION: u32 = 1;
+/// Far more bytes than a header with a built-in set of openings has.
+const MAX_HEADER: u64 = 1 << 22;
 
 #[derive(Serialize)]
 struct Header<'a> {
@@ -101,6 +103,12 @@ pub fn read_results(paths: &[PathBuf]) -> Result<Results> {
         read().with_context(|| format!("cannot use {}", path.display()))?;
     }
     results.context("the files hold no results")
+}
+
+/// The set-up on a file's first line, if that is a header. It reads no further.
+pub fn read_setup(path: &Path) -> Option<Setup> {
+    let line = BufReader::new(File::open(path).ok()?.take(MAX_HEADER)).lines().next()?.ok()?;
+    read_header(&serde_json::from_str(&UTF_8.decode(line.as_bytes()).0).ok()?).ok()
 }
 
 /// The text without a torn last line. Only the start of a line of ours counts as one, so that another

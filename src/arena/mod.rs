@@ -21,7 +21,7 @@ mod stats;
 pub use claim::claim;
 pub use entrant::{Entrant, Program, Terms};
 pub use game::Game;
-pub use journal::{Journal, read_results};
+pub use journal::{Journal, read_results, read_setup};
 pub use report::{Summary, write_html, write_sgf};
 pub use results::Results;
 pub use runner::Runner;

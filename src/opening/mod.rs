@@ -19,6 +19,6 @@ pub use file::{as_moves, as_offsets, parse_openings};
 pub use judge::Judge;
 pub use random::{is_new, random_openings};
 pub use rules::{Action, Opening, OpeningRule, Player, Step};
-pub use sets::{balanced_openings, gate_openings, named_openings, opening_name};
+pub use sets::{balanced_openings, gate_openings, named_openings, opening_name, were_balanced_set};
 pub use shape::distinct_moves;
 pub use strategy::{Decision, decide};

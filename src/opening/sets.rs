@@ -3,9 +3,11 @@
 use super::{is_new, parse_openings};
 use crate::error::Error;
 use crate::game::{Position, Rule};
-use crate::grid::Size;
+use crate::grid::{Point, Size};
 
 const NAMED: &str = include_str!("../../openings/named.txt");
+/// The checksum of each balanced set that has been redrawn. A stored match may still be playing it.
+const EARLIER_SETS: [u32; 5] = [0xf5d9_aaf2, 0x97f3_a6eb, 0xe145_00c0, 0xba7b_450e, 0x7964_a27c];
 
 /// The balanced openings for a rule and a size, if we have any. Balance does not carry over to another board.
 pub fn balanced_openings(rule: Rule, size: Size) -> Option<Vec<Position>> {
@@ -18,6 +20,14 @@ pub fn balanced_openings(rule: Rule, size: Size) -> Option<Vec<Position>> {
         _ => return None,
     };
     parse_openings(text, rule, size).ok()
+}
+
+/// Whether these, in any order, were the balanced openings of an earlier release for some rule and size.
+pub fn were_balanced_set(openings: &[Vec<Point>]) -> bool {
+    let mut lines: Vec<String> =
+        openings.iter().map(|moves| moves.iter().map(Point::to_string).collect()).collect();
+    lines.sort();
+    EARLIER_SETS.contains(&crc32fast::hash(lines.join("\n").as_bytes()))
 }
 
 /// Other balanced openings, for judging a change to the engine. So a match does not start where a gate has.

@@ -168,3 +168,25 @@ fn no_process_outlives_a_finished_or_killed_run() {
         });
     }
 }
+
+#[test]
+fn a_match_that_began_before_the_openings_were_redrawn_goes_on_with_its_own() {
+    let (scratch, engines) = (Scratch::new(), [fake("a", ""), fake("b", "")]);
+    let earlier = include_str!("../fixtures/balanced-v1.txt");
+    scratch.write("earlier.txt", earlier);
+    scratch.write("own.txt", earlier.split_once('\n').unwrap().1);
+    let games = |flags: &str| -> u64 {
+        let summary = scratch.run(&format!("match --seed 3 --json {flags}"), &engines);
+        summary.parse::<serde_json::Value>().unwrap()["games"].as_u64().unwrap()
+    };
+    let files = || fs::read_dir(scratch.path(".")).unwrap().count();
+
+    // A set of one's own is another match, and the earlier set is this one.
+    assert_eq!([games("--pairs 3 --openings own.txt"), games("--pairs 2 --openings earlier.txt")], [6, 4]);
+    assert_eq!((games("--pairs 1"), files()), (4, 4));
+    assert_eq!(games("--pairs 1 --openings earlier.txt --out r.jsonl"), 2);
+    assert_eq!(games("--pairs 2 --out r.jsonl"), 4);
+
+    games("--pairs 1 --out new.jsonl");
+    scratch.refuses("match --seed 3 --openings earlier.txt --out new.jsonl", &engines, "the openings differ");
+}

@@ -3,6 +3,7 @@
 mod engine_spec;
 mod plan;
 mod progress;
+mod resume;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -65,14 +66,17 @@ impl Match {
 
     fn play(&self) -> Result<()> {
         let plan = self.read_plan()?;
-        let (setup, entrants) = plan.resolve()?;
+        let (mut setup, entrants) = plan.resolve()?;
+        if plan.has_balanced_openings() {
+            setup = resume::with_stored_openings(setup, self.out.as_deref());
+        }
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         let concurrency = plan.concurrency.map_or(1, |games| games.get().into());
         let runner = Runner { setup: &setup, entrants: &entrants, shard, concurrency };
         runner.check_engines()?;
 
         let part = self.shard.map(|shard| format!("-{shard}")).unwrap_or_default();
-        let path = self.out.clone().unwrap_or(format!("match-{}{part}.jsonl", setup.fingerprint()).into());
+        let path = self.out.clone().unwrap_or(resume::NAME.join(&(setup.fingerprint() + &part)).into());
         let mut journal = Journal::open(&path, &setup)?;
         self.check_exports([&path].into_iter().chain(&self.config))?;
         let mut progress = Progress::start(&runner, journal.results(), &path);

@@ -127,9 +127,16 @@ impl Plan {
         Ok((setup, entrants))
     }
 
+    pub fn has_balanced_openings(&self) -> bool {
+        self.opening_set() == Path::new(SETS[0])
+    }
+
+    fn opening_set(&self) -> &Path {
+        self.openings.as_deref().unwrap_or(Path::new(if self.swap2 { "none" } else { SETS[0] }))
+    }
+
     fn openings(&self, rule: Rule, size: Size) -> Result<Vec<Vec<Point>>> {
-        let default = Path::new(if self.swap2 { "none" } else { SETS[0] });
-        let mut openings = load_openings(self.openings.as_deref().unwrap_or(default), rule, size)?;
+        let mut openings = load_openings(self.opening_set(), rule, size)?;
         if let Some(seed) = self.seed {
             openings.shuffle(&mut Pcg64::seed_from_u64(seed.into()));
         }
