@@ -132,6 +132,14 @@ fn a_true_foul_is_told_from_a_double_three_that_is_none() {
 }
 
 #[test]
+fn every_rule_ships_with_the_newest_architecture() {
+    for rule in Rule::ALL {
+        let weights = Weights::embedded(rule);
+        assert_eq!((weights.rule(), weights.architecture()), (rule, Architecture::Rays));
+    }
+}
+
+#[test]
 fn a_weight_file_round_trips_and_damage_is_named() {
     let mut rng = Pcg64::seed_from_u64(5);
     let [old, weights] =

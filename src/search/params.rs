@@ -56,7 +56,7 @@ params! {
     /// Razoring: the margin below alpha at depth zero,
     razor_base = 118;
     /// what the square of the depth adds to it,
-    razor_per_square = 59;
+    razor_per_square = 75;
     /// and the 64ths of it that are left if the mover has no attack to make.
     razor_idle = 34;
     /// The 64ths of a stored search's depth that both margins leave out.
@@ -65,24 +65,24 @@ params! {
     unknown_reduction = 48;
 
     /// Below this depth, only the cells that look lively are rated at all.
-    narrow_depth = 256;
+    narrow_depth = 352;
     /// The moves tried at depth zero, in sixteenths,
-    moves_base = 40;
+    moves_base = 34;
     /// and what each ply adds.
-    moves_per_ply = 32;
+    moves_per_ply = 28;
     /// How far a move's policy may fall below the best one's at depth zero,
     policy_gap_base = 500;
     /// and what each ply adds.
-    policy_gap_per_ply = 120;
+    policy_gap_per_ply = 160;
 
     /// The depth that a reply to an open three or a four-three costs.
-    defence_cost = 48;
+    defence_cost = 40;
     /// The reduction for each unit of log(depth) times log(move number).
-    late_reduction = 34;
+    late_reduction = 22;
     /// The reduction for each factor of e by which a move's policy is below the best one's.
     policy_reduction = 46;
     /// The further reduction where a cut is expected.
-    cut_reduction = 48;
+    cut_reduction = 64;
 
     /// What a full history adds to a move's policy: that of the move anywhere,
     history_weight = 200;
@@ -92,7 +92,7 @@ params! {
     follow_up_weight = 200;
 
     /// The depth from which the table's move is tested for being the only good one,
-    singular_depth = 384;
+    singular_depth = 480;
     /// by how much for each ply it must beat the others,
     singular_margin = 12;
     /// and the extension that it then gets.
