@@ -40,7 +40,7 @@ const goTo = stepThrough((ply) => {
   $("scroll").scrollTop = rows[ply].offsetTop - $("scroll").clientHeight / 2;
 });
 
-function showTable() {
+function showMoves() {
   $("moves").replaceChildren();
   game.rows.forEach((cells, ply) => {
     const row = add($("moves"), "tr", { class: game.moves[ply - 1]?.mistake ?? "" });
@@ -55,7 +55,7 @@ function showGame() {
   document.title = $("headline").textContent = game.headline;
   $("totals").textContent = game.totals.join("\n");
   field("ply").max = String(game.moves.length);
-  showTable();
+  showMoves();
   goTo(game.moves.reduce((worst, turn) => (turn.loss >= worst.loss ? turn : worst)).number);
 }
 

@@ -274,7 +274,7 @@ test("the page of a training run draws a line for each rule and a row for each r
     const page = await visit(pathToFileURL(join(folder, "run", "rounds.html")).href, options);
     await counts(page, "#chart polyline", 2);
     await counts(page, "#chart circle", 3);
-    await counts(page, "td:text-matches('^(kept|dropped)$')", 3);
+    await counts(page, "#tables table:last-child tr:has(td)", 3);
     await look(page, name);
   }
 });
