@@ -98,7 +98,7 @@ impl Head {
     ) {
         match self {
             Self::Cell(head) => head.policy(board, sums, points, each),
-            Self::Rays(head) => head.policy(board, sums, cache, points, each),
+            Self::Rays(head) => head.policy.rate(board, sums, cache, points, each),
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::game::{Position, Rule};
 use crate::grid::{Point, Size};
 
 const NAMED: &str = include_str!("../../openings/named.txt");
-/// The checksum of each balanced set that has been redrawn. A stored match may still be playing it.
+/// The checksum of each balanced set of an earlier release. A stored match may still be playing it.
 const EARLIER_SETS: [u32; 5] = [0xf5d9_aaf2, 0x97f3_a6eb, 0xe145_00c0, 0xba7b_450e, 0x7964_a27c];
 
 /// The balanced openings for a rule and a size, if we have any. Balance does not carry over to another board.

@@ -21,19 +21,12 @@ const DECIDED: i32 = 700;
 /// Each pair has its nodes multiplied by a number from this range.
 const NODE_SPREAD: Range<f64> = 0.8..1.2;
 
-/// The openings of a match.
-pub enum Starts {
-    /// Those of a file.
-    Given(Vec<Position>),
-    /// Pairs take these sizes in turn. Where a size has no set built in, a player draws its openings.
-    BuiltIn(Vec<(Size, Vec<Position>)>),
-}
+/// The openings of a match. Pairs take the sizes in turn, and where one has no set a player draws its openings.
+pub struct Starts(pub Vec<(Size, Vec<Position>)>);
 
 impl Starts {
     pub fn built_in(rule: Rule, sizes: &[Size]) -> Self {
-        Self::BuiltIn(
-            sizes.iter().map(|&size| (size, gate_openings(rule, size).unwrap_or_default())).collect(),
-        )
+        Self(sizes.iter().map(|&size| (size, gate_openings(rule, size).unwrap_or_default())).collect())
     }
 }
 
@@ -59,7 +52,7 @@ impl Gate {
         let _ = (first..pairs).par_bridge().try_for_each(|number| {
             let half_points = self.play_pair(players, number);
             let (results, flow) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
-            // A pair that ends after a sequential test has would change its figures and not its verdict.
+            // Pairs that end after the break are left out, so that the figures are those of the verdict.
             if flow.is_continue() {
                 results.add(half_points);
                 *flow = progress(results);
@@ -88,17 +81,13 @@ impl Gate {
     }
 
     fn opening(&self, judges: [&Player; 2], number: usize, rng: &mut Pcg64) -> Position {
-        let offset = dice(self.seed, u64::MAX).random::<u32>() as usize;
-        let pick = |set: &[Position], number: usize| set[(offset + number) % set.len()].clone();
-        match &self.starts {
-            Starts::Given(set) => pick(set, number),
-            Starts::BuiltIn(sets) => match &sets[number % sets.len()] {
-                (size, set) if set.is_empty() => {
-                    judges[number / sets.len() % 2].opening(self.rule, *size, true, rng)
-                }
-                (_, set) => pick(set, number),
-            },
+        let Starts(sets) = &self.starts;
+        let (size, set) = &sets[number % sets.len()];
+        if set.is_empty() {
+            return judges[number / sets.len() % 2].opening(self.rule, *size, true, rng);
         }
+        let offset = dice(self.seed, u64::MAX).random::<u32>() as usize;
+        set[(offset + number) % set.len()].clone()
     }
 }
 

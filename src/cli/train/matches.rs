@@ -52,7 +52,7 @@ impl Terms {
             .map_or(Effort::Nodes(self.nodes), |ms| Effort::Time(Duration::from_millis(ms.into())));
         let starts = match (&self.openings, size.as_slice()) {
             (None, sizes) => Starts::built_in(rule, sizes),
-            (Some(set), &[size]) => Starts::Given(load_openings(set, rule, size)?),
+            (Some(set), &[size]) => Starts(vec![(size, load_openings(set, rule, size)?)]),
             (Some(_), _) => bail!("--openings needs a single --size"),
         };
         Ok(Gate { rule, starts, effort, seed })

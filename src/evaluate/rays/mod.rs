@@ -15,7 +15,6 @@ use super::accumulator::Accumulator;
 use super::dense::lanes;
 use super::features;
 use super::value::{Offsets, Value};
-use crate::grid::{Bitboard, Point};
 use crate::simd::{Lanes, Simd};
 use crate::sort::Board;
 
@@ -25,7 +24,7 @@ pub struct Head {
     phase: [[Lanes; 2]; PHASE.rows],
     phase_value: [[Lanes; 2]; PHASE_VALUE.rows],
     fouls: [[Lanes; 1]; FOUL_REGION.rows],
-    policy: Policy,
+    pub policy: Policy,
 }
 
 impl Head {
@@ -56,17 +55,5 @@ impl Head {
             },
         );
         self.value.score(s, board.to_move(), sums.regions(), &offsets)
-    }
-
-    #[inline(always)]
-    pub fn policy<S: Simd>(
-        &self,
-        board: &mut Board<S>,
-        sums: &Accumulator,
-        cache: &mut Cache,
-        points: &Bitboard,
-        each: impl FnMut(Point, i32),
-    ) {
-        self.policy.rate(board, sums, cache, points, each);
     }
 }

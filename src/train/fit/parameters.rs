@@ -25,7 +25,7 @@ const PARTS: usize = 3;
 const PATTERN_DECAY: f32 = 2.0;
 const TABLE_DECAY: f32 = 0.2;
 const LAYER_DECAY: f32 = 0.01;
-/// The factor on the learning rate of what the value does not rest on.
+/// The factor on the learning rate of the architecture's own tensors, beside the common ones.
 const HEAD_PACE: f32 = 6.0;
 
 /// One tensor of one side.

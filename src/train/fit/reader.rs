@@ -71,7 +71,7 @@ impl<S: Simd> Reader<S> {
     #[inline(always)]
     pub fn read(&mut self, Lesson { game, samples }: &Lesson) -> Features {
         let (board, mut out) = (self.empty_board(game.size), Features::default());
-        out.cells.push(Member { row: 0, group: 0, moments: 0..0 });
+        out.cells.push(Member { group: 0, moments: 0..0 });
         let (mut cells, mut stale): (Plane<u16>, _) = (plane(0), board.empty());
         for (now, sample) in samples.iter().enumerate() {
             for turn in &game.turns[board.ply()..sample.ply.into()] {
@@ -120,7 +120,7 @@ impl Features {
                 }
             }
         }
-        self.cells.push(Member { row: cell, group: features::region(point, board.size()), moments });
+        self.cells.push(Member { group: features::region(point, board.size()), moments });
         cell
     }
 

@@ -32,10 +32,9 @@ pub struct Gated {
     pub from: [u16; 2],
 }
 
-/// A row that counts towards a group for some moments.
+/// The group towards which a row counts, and for which moments.
 #[derive(Clone)]
 pub struct Member {
-    pub row: usize,
     pub group: usize,
     pub moments: Range<usize>,
 }
@@ -126,8 +125,8 @@ impl<S: Simd> Tape<S> {
         );
     }
 
-    /// For each moment and then each group, `scale` times the sum of its members. A member costs the same
-    /// however long it lasts.
+    /// For each moment and then each group, `scale` times the sum of its members. There is one for each row of
+    /// `from`, and it costs the same however long it lasts.
     pub fn pool(
         &mut self,
         from: Matrix,
@@ -142,7 +141,7 @@ impl<S: Simd> Tape<S> {
             #[inline(always)]
             |members, values| {
                 let [sums, rows] = apart(values, [to, from]);
-                for Member { row, group, moments } in members {
+                for (row, Member { group, moments }) in members.iter().enumerate() {
                     let row = &rows[row * width..][..width];
                     add_scaled(&mut sums[place(moments.start, *group)..][..width], scale, row);
                     add_scaled(&mut sums[place(moments.end, *group)..][..width], -scale, row);
@@ -161,7 +160,7 @@ impl<S: Simd> Tape<S> {
                         errors[place(moment - 1, 0)..place(moment + 1, 0)].split_at_mut(place(1, 0));
                     add_scaled(before, 1.0, now);
                 }
-                for Member { row, group, moments } in members {
+                for (row, Member { group, moments }) in members.iter().enumerate() {
                     let row = &mut rows[row * width..][..width];
                     add_scaled(row, scale, &errors[place(moments.start, *group)..][..width]);
                     add_scaled(row, -scale, &errors[place(moments.end, *group)..][..width]);

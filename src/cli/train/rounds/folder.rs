@@ -22,9 +22,8 @@ impl Folder {
         Ok(Self(path))
     }
 
-    pub fn open(path: PathBuf) -> Result<Self> {
-        fs::read_dir(&path).with_context(|| cannot_read(&path))?;
-        Ok(Self(path))
+    pub fn at(path: PathBuf) -> Self {
+        Self(path)
     }
 
     /// Keeps other runs from leading in this folder until the file is dropped.
@@ -80,8 +79,14 @@ impl Folder {
         Ok(paths)
     }
 
-    pub fn count_games(&self, round: usize) -> Result<usize> {
-        self.all_games(round)?.iter().map(|path| Ok(read_games(path)?.1.len())).sum()
+    /// The rule of a round's games and their number, if it has a file of them.
+    pub fn count_games(&self, round: usize) -> Result<Option<(Rule, usize)>> {
+        let mut counted = None;
+        for path in self.all_games(round)? {
+            let (rule, games) = read_games(&path)?;
+            counted.get_or_insert((rule, 0)).1 += games.len();
+        }
+        Ok(counted)
     }
 
     /// Each round up to the last that has been begun. One whose record is gone is unfinished, and if nothing tells
@@ -104,8 +109,8 @@ impl Folder {
 
     /// A round's rule and the number of its games, as far as they or its weights tell.
     fn played(&self, round: usize) -> Result<Option<(Rule, usize)>> {
-        match self.all_games(round)?.first() {
-            Some(path) => Ok(Some((read_games(path)?.0, self.count_games(round)?))),
+        match self.count_games(round)? {
+            Some(counted) => Ok(Some(counted)),
             None => Ok(read_weights(&self.weights(round))?.map(|weights| (weights.rule(), 0))),
         }
     }

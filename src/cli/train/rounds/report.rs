@@ -27,7 +27,7 @@ pub struct Report {
 
 impl Report {
     pub fn run(self) -> Result<()> {
-        let records = Folder::open(self.folder.clone())?.records(Rule::default())?;
+        let records = Folder::at(self.folder.clone()).records(Rule::default())?;
         ensure!(!records.is_empty(), "{} holds no rounds of training", self.folder.display());
         if let Some(path) = &self.html {
             let mut draft = Draft::new(path, self.force)?;

@@ -58,8 +58,8 @@ impl<'a> Round<'a> {
         }
         let challenger = load_file(&path)?;
         let set = self.run.validation.iter().find(|set| set.rule() == self.rule);
-        let (marks, games) =
-            (set.map(|set| set.mark(Some(&challenger))), self.run.folder.count_games(self.number)?);
+        let marks = set.map(|set| set.mark(Some(&challenger)));
+        let games = self.run.folder.count_games(self.number)?.map_or(0, |(_, games)| games);
         marks.inspect(|marks| eprintln!("on the validation set: {marks}"));
         meter.update(|record| (record.marks, record.games) = (marks, games));
         self.gate(&challenger, &meter);
