@@ -6,7 +6,7 @@
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let name = std::env::var("FUZZ_TARGET").unwrap_or_default();
     let target = tengen::internal::TARGETS.iter().find(|target| target.0 == name);
-    target.expect("FUZZ_TARGET names a target of src/fuzz/mod.rs").1(bytes);
+    target.expect("FUZZ_TARGET names a target of src/app/fuzz/mod.rs").1(bytes);
 });
 
 #[cfg(not(fuzzing))]

@@ -16,24 +16,11 @@
 #![cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
 
 // Each module uses only those above it.
+mod platform;
+
 mod grid;
 
-mod error;
-
-#[cfg(feature = "cli")]
-mod bounded;
-
-#[cfg(feature = "cli")]
-mod jsonl;
-
-mod simd;
-
 mod game;
-
-pub mod flip;
-
-#[cfg(feature = "cli")]
-mod tictactoe;
 
 mod scan;
 
@@ -48,68 +35,49 @@ mod search;
 mod engine;
 
 #[cfg(feature = "cli")]
-mod answer;
+mod record;
 
 #[cfg(feature = "cli")]
 mod opening;
 
 #[cfg(feature = "cli")]
-mod record;
-
-#[cfg(feature = "cli")]
-mod protocol;
-
-#[cfg(feature = "cli")]
-mod table;
-
-#[cfg(feature = "cli")]
-mod page;
+mod play;
 
 #[cfg(feature = "cli")]
 mod review;
 
-#[cfg(feature = "cli")]
-mod arena;
+mod puzzle;
 
 #[cfg(feature = "cli")]
-mod train;
-
-#[cfg(feature = "web")]
-mod web;
-
-#[cfg(feature = "cli")]
-mod cli;
-
-#[cfg(all(feature = "cli", any(test, fuzzing)))]
-mod fuzz;
+mod app;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
 
 pub use engine::{Engine, Limits, Line, Report, Score, Solution, Stop};
-pub use error::Error;
-pub use game::{Foul, Outcome, Position, Rule};
+pub use game::{Error, Foul, Outcome, Position, Rule};
 pub use grid::{Color, Point, Size};
+pub use puzzle::flip;
 pub use solve::{Proof, Verdict, WinKind};
 
 /// What our own programs, benches and tests need. Nothing here is stable.
 #[doc(hidden)]
 pub mod internal {
     #[cfg(feature = "cli")]
-    pub use crate::cli::main as cli_main;
-    pub use crate::evaluate::{Evaluator, Network, Weights};
+    pub use crate::app::cli::main as cli_main;
     #[cfg(all(feature = "cli", fuzzing))]
-    pub use crate::fuzz::TARGETS;
+    pub use crate::app::fuzz::TARGETS;
+    #[cfg(feature = "cli")]
+    pub use crate::app::protocol::{run as run_protocol, run_stdio};
+    pub use crate::evaluate::{Evaluator, Network, Weights};
     pub use crate::game::parse_moves;
     pub use crate::grid::Symmetry;
     #[cfg(feature = "cli")]
     pub use crate::opening::{
         Action, Decision, Judge, Opening, OpeningRule, Player, Step, decide, opening_name,
     };
-    #[cfg(feature = "cli")]
-    pub use crate::protocol::{run as run_protocol, run_stdio};
-    pub use crate::simd::{Isa, Portable, Simd};
+    pub use crate::platform::simd::{Isa, Portable, Simd};
     pub use crate::sort::Board;
 
     /// A position in which a stone without a colour is dead.

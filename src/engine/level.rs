@@ -3,12 +3,11 @@
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
-use crate::error::Error;
 use crate::evaluate::{classic, score};
-use crate::game::Position;
+use crate::game::{Error, Position};
 use crate::grid::{Bitboard, Color, Point};
+use crate::platform::simd::Portable;
 use crate::search::{Summary, root_moves};
-use crate::simd::Portable;
 use crate::sort::{Board, Rank};
 
 /// Below this many stones every level varies its play, so that one winning line cannot be replayed.

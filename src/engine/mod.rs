@@ -1,5 +1,6 @@
 //! The facade: a position and limits in; a move and a report out.
 
+mod json;
 mod level;
 mod limits;
 mod memory;
@@ -9,6 +10,7 @@ mod solve;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+pub use json::Answer;
 use level::Level;
 pub use limits::Limits;
 use memory::Memory;
@@ -18,13 +20,12 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use report::{Line, Report};
 pub use solve::Solution;
 
-use crate::error::Error;
 pub use crate::evaluate::score::Score;
 use crate::evaluate::{Network, Weights};
-use crate::game::{Position, Rule};
+use crate::game::{Error, Position, Rule};
 use crate::grid::Bitboard;
+use crate::platform::simd::{Isa, dispatch};
 use crate::search::{Budget, Experience, Params, Search, Summary};
-use crate::simd::{Isa, dispatch};
 
 pub const MAX_THREADS: usize = 256;
 

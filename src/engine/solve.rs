@@ -4,9 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Engine, Limits, Stop};
-use crate::error::Error;
-use crate::game::Position;
-use crate::simd::dispatch;
+use crate::game::{Error, Position};
+use crate::platform::simd::dispatch;
 use crate::solve::{Allowance, Problem, Verdict, WinKind};
 
 /// What the solver found, and the work that it took.

@@ -9,8 +9,8 @@ use super::features::{self, Codebook, Lines, REGIONS};
 use super::layout::{CELL_MAX, VIEW};
 use super::network::{Network, View};
 use crate::grid::{Direction, Point};
+use crate::platform::simd::Simd;
 use crate::scan::{Scan, slot};
-use crate::simd::Simd;
 use crate::sort::Board;
 
 /// The most lines that one move changes: five cells each way, in four directions.

@@ -9,7 +9,7 @@ use super::layout::{COMMON, PATTERN};
 use super::tensor::Tensor;
 use super::{Weights, cell, rays};
 use crate::grid::{Bitboard, Point};
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 use crate::sort::Board;
 
 /// A design of network.

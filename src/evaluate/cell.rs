@@ -14,7 +14,7 @@ use super::tensor::Tensor;
 use super::value::{Offsets, Value};
 use super::{POLICY_UNIT, Weights};
 use crate::grid::{Bitboard, Point};
-use crate::simd::{Lanes, Simd};
+use crate::platform::simd::{Lanes, Simd};
 use crate::sort::Board;
 
 /// It has no biases: `CONTEXT` supplies them.

@@ -1,8 +1,8 @@
 //! Hand-set tables: the classic player's judgement, and the seed of training.
 
 use crate::grid::{Color, Point};
+use crate::platform::simd::Simd;
 use crate::scan::Shape;
-use crate::simd::Simd;
 use crate::sort::{Board, Rank};
 
 const BY_SHAPE: [i32; Shape::COUNT] = [0, 1, 2, 4, 9, 11, 12, 22, 26, 22, 40, 0, 40];

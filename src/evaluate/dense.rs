@@ -5,7 +5,7 @@ use std::array::from_fn;
 use bytemuck::cast;
 
 use super::layout::{CELL, COARSE_SHIFT, HEAD_BITS};
-use crate::simd::{Block, Lanes, Simd};
+use crate::platform::simd::{Block, Lanes, Simd};
 
 /// The output that a 32-bit lane of a wide sum holds, such that its halves narrow into sixteen outputs in order.
 const fn output_of(lane: usize) -> usize {

@@ -6,8 +6,8 @@ use arrayvec::ArrayVec;
 
 use crate::game::Rule;
 use crate::grid::{Bitboard, Color, Direction, Point, Size};
+use crate::platform::simd::Simd;
 use crate::scan::{Arm, Scan, Shape, ShapeTable, Window, slot};
-use crate::simd::Simd;
 use crate::sort::{Board, Rank, Stencil};
 
 /// A pattern is the four cells on each side of a point, with the viewer's stones as Black.

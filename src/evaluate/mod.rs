@@ -23,7 +23,7 @@ pub use network::Network;
 pub use weights::Weights;
 
 use crate::grid::{Bitboard, Point};
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 use crate::sort::Board;
 
 /// A policy is the logarithm of a move's odds, in units of this many to a factor of e.

@@ -6,7 +6,7 @@ use super::features::{self, Codebook};
 use super::layout::*;
 use crate::game::Rule;
 use crate::grid::Color;
-use crate::simd::Block;
+use crate::platform::simd::Block;
 
 /// One colour's view of a line, a cell or a region.
 pub type View = Block;

@@ -4,7 +4,7 @@ use rand_pcg::Pcg64;
 use super::*;
 use crate::game::{Position, Rule};
 use crate::grid::{Size, Symmetry};
-use crate::simd::{Isa, Portable, dispatch};
+use crate::platform::simd::{Isa, Portable, dispatch};
 use crate::sort::tests::random_game;
 
 fn random_weights(rng: &mut Pcg64, architecture: Architecture, rule: Rule) -> Weights {

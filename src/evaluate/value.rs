@@ -8,7 +8,7 @@ use super::features::{BLOCKS, REGIONS};
 use super::layout::*;
 use super::{Weights, score};
 use crate::grid::Color;
-use crate::simd::{Block, Lanes, Simd};
+use crate::platform::simd::{Block, Lanes, Simd};
 
 /// What an architecture adds to each region and to the trunk before their activations, and to [`VALUE`].
 #[derive(Default)]

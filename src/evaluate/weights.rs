@@ -4,8 +4,7 @@ use super::Architecture;
 use super::features::side_count;
 use super::layout::PATTERN;
 use super::tensor::Tensor;
-use crate::error::Error;
-use crate::game::Rule;
+use crate::game::{Error, Rule};
 
 const MAGIC: &[u8; 8] = b"TENGEN-W";
 /// Version 1 names no architecture, and holds [`Architecture::Cell`].

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 
-use super::{Position, Rule, parse_moves};
-use crate::error::Error;
+use super::{Error, Position, Rule, parse_moves};
 use crate::grid::{Color, Point, Size};
 
 /// The keys that describe a position. All are optional, and unknown ones are ignored.

@@ -5,8 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value;
 
-use super::Rule;
-use crate::error::Error;
+use super::{Error, Rule};
 use crate::grid::{Point, Size};
 
 const CELL: &str = "a cell such as h8 or 7,7";

@@ -4,8 +4,7 @@ use std::fmt;
 
 use super::foul::{Foul, foul};
 use super::stones::Stones;
-use super::{Rule, parse_moves};
-use crate::error::Error;
+use super::{Error, Rule, parse_moves};
 use crate::grid::{Bitboard, Color, Point, Size};
 
 /// How a game ended.

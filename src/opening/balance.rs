@@ -1,8 +1,7 @@
 //! Whether a search finds an opening even.
 
 use crate::engine::{Engine, Limits};
-use crate::error::Error;
-use crate::game::Position;
+use crate::game::{Error, Position};
 
 /// A test of balance.
 #[derive(Clone, Copy, Debug)]

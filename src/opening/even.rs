@@ -1,8 +1,7 @@
 //! Moves that bring a position near a wanted score.
 
 use super::judge::{Judge, Rated, after, first};
-use crate::error::Error;
-use crate::game::Position;
+use crate::game::{Error, Position};
 use crate::grid::{Color, Point};
 
 /// How many of the best first moves are tried with every reply.

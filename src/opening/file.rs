@@ -1,7 +1,6 @@
 //! Opening files: one opening a line, as a move list or as Gomocup's offsets from the centre.
 
-use crate::error::Error;
-use crate::game::{Position, Rule, parse_moves};
+use crate::game::{Error, Position, Rule, parse_moves};
 use crate::grid::{Point, Size};
 use crate::record::lines;
 

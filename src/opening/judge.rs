@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use crate::engine::{Engine, Limits, Line, Stop};
-use crate::error::Error;
 use crate::evaluate::score::WIN;
-use crate::game::{Outcome, Position};
+use crate::game::{Error, Outcome, Position};
 use crate::grid::{Color, Point};
 
 /// The part of a game clock that one decision takes is one in this many.

@@ -6,8 +6,7 @@ use std::ops::{Index, IndexMut, Not};
 use serde::{Deserialize, Serialize};
 
 use super::shape::{distinct_moves, shape};
-use crate::error::Error;
-use crate::game::Position;
+use crate::game::{Error, Position};
 use crate::grid::{Color, Point};
 
 /// The fifth moves that Black offers under the RIF rule.

@@ -1,8 +1,7 @@
 //! The sets of openings that are built into the program.
 
 use super::{is_new, parse_openings};
-use crate::error::Error;
-use crate::game::{Position, Rule};
+use crate::game::{Error, Position, Rule};
 use crate::grid::{Point, Size};
 
 const NAMED: &str = include_str!("../../openings/named.txt");

@@ -11,9 +11,8 @@ use super::judge::{Judge, Rated, after, first};
 use super::rules::{MOST_FIFTHS, RIF_FIFTHS};
 use super::{Action, Opening, OpeningRule, Step, distinct_moves, is_new};
 use crate::engine::Line;
-use crate::error::Error;
 use crate::evaluate::score::WIN;
-use crate::game::Position;
+use crate::game::{Error, Position};
 use crate::grid::{Color, Point};
 
 /// How many random offers are drawn.

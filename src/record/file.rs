@@ -3,8 +3,7 @@
 use encoding_rs::{Encoding, UTF_8};
 
 use super::{Games, json, list, psq, renlib, rif, sgf, text};
-use crate::error::Error;
-use crate::game::Rule;
+use crate::game::{Error, Rule};
 use crate::grid::Size;
 
 /// What the user says about a file.

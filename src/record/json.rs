@@ -4,8 +4,7 @@ use serde::Deserialize;
 use serde_json::{Deserializer, Value};
 
 use super::{Games, Options, Record, games_from};
-use crate::error::Error;
-use crate::game::PositionJson;
+use crate::game::{Error, PositionJson};
 
 pub fn read(text: &str, options: Options) -> Games<'_> {
     let values = Deserializer::from_str(text).into_iter().flat_map(|value| match value {

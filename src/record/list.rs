@@ -5,8 +5,7 @@
 use std::io::{self, Write};
 
 use super::{Games, Options, Record, games_from, text};
-use crate::error::Error;
-use crate::game::{Rule, parse_moves};
+use crate::game::{Error, Rule, parse_moves};
 use crate::grid::{Point, Size};
 
 /// A game of no moves, which a blank line cannot be.

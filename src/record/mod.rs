@@ -19,8 +19,7 @@ pub use write::{Format, Writer};
 
 use serde_json::Value;
 
-use crate::error::Error;
-use crate::game::{Outcome, Position, Rule};
+use crate::game::{Error, Outcome, Position, Rule};
 use crate::grid::{Color, Point, Size};
 
 /// The games of a file. A bad game is one error; damage that hides the games after it is the last item.

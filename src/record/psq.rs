@@ -4,8 +4,7 @@ use std::io::{self, Write};
 use std::iter;
 
 use super::{Games, Move, Options, Record, text};
-use crate::error::Error;
-use crate::game::Rule;
+use crate::game::{Error, Rule};
 use crate::grid::{Point, Size};
 
 const HEADER: &str = "piskvorky";

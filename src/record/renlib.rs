@@ -2,8 +2,7 @@
 
 use super::tree::Tree;
 use super::{Games, Move, Options, Record, at, games_from, text};
-use crate::error::Error;
-use crate::game::Rule;
+use crate::game::{Error, Rule};
 use crate::grid::{Point, Size};
 
 pub const MAGIC: &[u8] = b"\xffRenLib\xff";

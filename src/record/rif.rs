@@ -8,8 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::text::{self, Places};
 use super::{Games, Move, Options, Record, at, games_from};
-use crate::error::Error;
-use crate::game::{Outcome, Rule, parse_moves};
+use crate::game::{Error, Outcome, Rule, parse_moves};
 use crate::grid::Color;
 
 const MAX_NESTING: usize = 1000;

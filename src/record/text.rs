@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_8};
 use serde::de::DeserializeOwned;
 
-use crate::error::Error;
+use crate::game::Error;
 
 /// Bytes that the charset lacks become U+FFFD, so that a comment never stops a game from being read.
 pub fn decode<'a>(bytes: &'a [u8], charset: Option<&'static Encoding>) -> Cow<'a, str> {

@@ -1,7 +1,7 @@
 //! Builds a record's main line and variations from a tree that is walked depth first.
 
 use super::{Move, Record, Variation};
-use crate::error::Error;
+use crate::game::Error;
 
 /// Twice the cells of the largest board leaves room for a pass after every stone.
 const MAX_LINE: usize = 1000;

@@ -6,8 +6,7 @@
 
 use super::{Grade, Judgement, Review, Win};
 use crate::engine::{Engine, Limits, Line};
-use crate::error::Error;
-use crate::game::{Outcome, Position};
+use crate::game::{Error, Outcome, Position};
 use crate::grid::{Color, Point};
 use crate::record::Record;
 use crate::solve::{Verdict, WinKind};

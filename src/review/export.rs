@@ -1,11 +1,6 @@
-//! A review as an annotated game, and as a page.
-
-use std::io::{self, Write};
-
-use serde_json::{Value, json};
+//! A review as an annotated game.
 
 use super::{Judgement, Review};
-use crate::page::write_page;
 use crate::record::{Move, Record, Variation};
 
 /// The game with a comment on each move, and the best line as a variation of each bad one.
@@ -25,23 +20,4 @@ pub fn annotated(review: &Review) -> Record {
     };
     record.variations = bad.map(line).collect();
     record
-}
-
-/// One page with the board, the graph and the table of each game.
-pub fn write_html(reviews: &[Review], output: impl Write) -> io::Result<()> {
-    let game = |review: &Review| {
-        json!({
-            "headline": review.headline(),
-            "width": review.record.size.width(),
-            "height": review.record.size.height(),
-            "set_up": review.record.set_up,
-            "moves": review.moves,
-            "black_rates": review.black_rates(),
-            "comments": review.moves.iter().map(Judgement::comment).collect::<Vec<_>>(),
-            "rows": review.rows(),
-            "totals": review.totals(),
-        })
-    };
-    let games: Vec<Value> = reviews.iter().map(game).collect();
-    write_page(output, include_str!("page.html"), include_str!("page.js"), &games)
 }

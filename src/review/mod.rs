@@ -7,7 +7,7 @@ mod export;
 mod words;
 
 pub use analyse::Reviewer;
-pub use export::{annotated, write_html};
+pub use export::annotated;
 use serde::{Serialize, Serializer};
 
 use crate::game::Foul;

@@ -4,7 +4,7 @@ use super::PLY;
 use super::experience::Errors;
 use super::tally::{Tally, place};
 use super::worker::Worker;
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 
 /// A greater error is most likely tactics, which say nothing of other positions.
 const MAX_ERROR: i32 = 300;

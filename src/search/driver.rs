@@ -13,7 +13,7 @@ use super::{Budget, Experience, Params, Table};
 use crate::evaluate::{Network, score};
 use crate::game::Position;
 use crate::grid::{Bitboard, Point};
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 
 /// Iterations spent looking for a shorter win, or a longer resistance, once the result is known.
 const AFTER_FORCED: u32 = 6;

@@ -3,7 +3,7 @@
 use super::Params;
 use super::tally::{PLACES, Row, place};
 use crate::grid::Point;
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 use crate::sort::{Board, Rank};
 
 /// The tallies of one colour's moves in one kind of position.

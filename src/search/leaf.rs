@@ -4,7 +4,7 @@ use super::MAX_PLY;
 use super::table::{Bound, Entry};
 use super::worker::Worker;
 use crate::evaluate::score::{self, win_at};
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 use crate::solve::Fours;
 use crate::sort::{Rank, Threat};
 

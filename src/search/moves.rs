@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::worker::Worker;
 use crate::grid::{Bitboard, Point, Size};
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 
 /// A move, and how far its policy falls below the best one's.
 #[derive(Clone, Copy)]

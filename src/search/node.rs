@@ -8,7 +8,7 @@ use super::table::{Bound, Entry};
 use super::worker::Worker;
 use crate::evaluate::score::{self, win_at};
 use crate::grid::{Bitboard, Point};
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 use crate::sort::Threat;
 
 /// What a node is expected to do.

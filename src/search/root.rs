@@ -8,7 +8,7 @@ use super::node::{Kind, Node};
 use super::worker::{Pv, Worker};
 use crate::evaluate::score::{self, INFINITE};
 use crate::grid::{Bitboard, Point};
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 use crate::sort::{Board, Rank, Stencil, Threat};
 
 /// The middle of the board is worth a look even when every stone is near an edge.

@@ -7,7 +7,7 @@ use super::table::Entry;
 use super::worker::Worker;
 use crate::evaluate::{POLICY_UNIT, score};
 use crate::grid::{Bitboard, Color, Point};
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 use crate::sort::{Rank, Stencil, Threat};
 
 const BESIDE: Stencil = Stencil::new(1, 2);

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use super::root::RootMove;
 use super::worker::Worker;
 use crate::evaluate::score::INFINITE;
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 
 /// The moves still to be searched in one iteration, and the best scores so far.
 pub struct Queue<'a> {

@@ -8,7 +8,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::evaluate::score;
 use crate::grid::Point;
-use crate::simd::{Simd, prefer_large_pages};
+use crate::platform::prefer_large_pages;
+use crate::platform::simd::Simd;
 
 /// Four slots: one cache line.
 type Bucket = [[AtomicU64; 2]; 4];

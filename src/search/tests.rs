@@ -8,7 +8,7 @@ use super::*;
 use crate::evaluate::score::Score;
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Bitboard, Point, Size};
-use crate::simd::{Isa, dispatch};
+use crate::platform::simd::{Isa, dispatch};
 use crate::sort::tests::random_game;
 
 fn search(position: &Position, nodes: u64, lines: usize) -> Summary {

@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use super::{Budget, Experience, MAX_PLY, Params, Search, Table};
 use crate::evaluate::Evaluator;
 use crate::grid::Point;
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 use crate::sort::Board;
 
 /// Nodes between looks at the clock: about a fifth of a millisecond.

@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use std::fmt::Display;
 
 use super::proof::{Node, Proof};
-use crate::error::Error;
-use crate::game::{Rule, Stones, foul};
+use crate::game::{Error, Rule, Stones, foul};
 use crate::grid::{Bitboard, Color, Direction, Point};
 
 impl Proof {

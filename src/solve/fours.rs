@@ -1,7 +1,7 @@
 //! A bounded search for a win by fours alone (VCF), cheap enough to run at every leaf.
 
 use crate::grid::{Bitboard, Point};
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 use crate::sort::{Board, Rank, Stencil};
 
 /// Unrelated fours commute and explode the tree, so each must share a line with the one before.

@@ -26,7 +26,7 @@ use vcf::{Effort, Vcf};
 
 use crate::evaluate::Network;
 use crate::game::Position;
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 use crate::sort::Board;
 
 /// Which moves the attacker may use. The defender may use any.

@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::attack::{Answers, Attack};
-use crate::error::Error;
-use crate::game::{Position, PositionJson, Rule};
+use crate::game::{Error, Position, PositionJson, Rule};
 use crate::grid::{Color, Point, Size};
 
 const VERSION: u64 = 1;

@@ -5,8 +5,8 @@ use arrayvec::ArrayVec;
 use super::attack::Attack;
 use crate::grid::Color::Black;
 use crate::grid::{Bitboard, Color, Direction, Point};
+use crate::platform::simd::Simd;
 use crate::scan::Shape;
-use crate::simd::Simd;
 use crate::sort::{Board, Rank};
 
 /// Whether these very fours win for the side to move.

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::*;
 use crate::game::{Outcome, Rule};
 use crate::grid::{Bitboard, Color, Direction, Point, Size};
-use crate::simd::{Isa, Portable, dispatch};
+use crate::platform::simd::{Isa, Portable, dispatch};
 use crate::sort::Rank;
 use crate::sort::tests::random_game;
 

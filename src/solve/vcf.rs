@@ -7,8 +7,8 @@ use super::attack::Attack;
 use super::keys::KeyMap;
 use super::meter::Meter;
 use crate::grid::{Bitboard, Direction, Point};
+use crate::platform::simd::Simd;
 use crate::scan::Shape;
-use crate::simd::Simd;
 use crate::sort::{Board, Rank};
 
 /// As a number of jumps: no limit.

@@ -4,8 +4,8 @@ use super::ranks::{Patch, Ranks};
 use super::{Rank, Stencil};
 use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Color, Point, Size};
+use crate::platform::simd::Simd;
 use crate::scan::Scan;
-use crate::simd::Simd;
 
 /// The cells that a stone makes worth trying. Threats and defences are found apart from these.
 const NEAR: Stencil = Stencil::new(2, 3);

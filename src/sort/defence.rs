@@ -4,8 +4,8 @@ use super::foul::{Verdict, verdict};
 use super::wins::FourThree;
 use super::{Board, Rank};
 use crate::grid::{Bitboard, Color, Direction, Point};
+use crate::platform::simd::Simd;
 use crate::scan::Shape;
-use crate::simd::Simd;
 
 /// The opponent's most urgent threat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use arrayvec::ArrayVec;
 use super::{Board, Rank};
 use crate::grid::Color::Black;
 use crate::grid::{Direction, Point};
+use crate::platform::simd::Simd;
 use crate::scan::{Scan, Shape};
-use crate::simd::Simd;
 
 /// What Black's shapes on a cell say of its legality.
 #[derive(PartialEq, Eq)]

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::Rank;
 use crate::game::Rule;
 use crate::grid::{Bitboard, Color, Point};
+use crate::platform::simd::Simd;
 use crate::scan::{Plane, Scan, Shape, plane, slot};
-use crate::simd::Simd;
 
 // [`Rank::of`] in a form that byte lookups can do. The best shape picks a group of codes, and the second
 // best picks one code within the group. The tables are indexed by shape.

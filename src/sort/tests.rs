@@ -7,7 +7,7 @@ use rand_pcg::Pcg64;
 use super::*;
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Color, Point, Size};
-use crate::simd::{Isa, Portable, dispatch};
+use crate::platform::simd::{Isa, Portable, dispatch};
 
 /// An unfinished game whose stones cluster by colour, so that threats and fouls are common.
 pub fn random_game(rng: &mut Pcg64, rule: Rule, sides: std::ops::RangeInclusive<usize>) -> Vec<Position> {
@@ -65,7 +65,7 @@ pub fn wins_within(position: &Position, plies: i32, hint: Option<Point>) -> bool
     })
 }
 
-fn assert_same<S: crate::simd::Simd>(board: &Board<S>, position: &Position) {
+fn assert_same<S: crate::platform::simd::Simd>(board: &Board<S>, position: &Position) {
     let fresh = Board::new(Portable, position);
     assert_eq!((board.key(), board.candidates()), (fresh.key(), fresh.candidates()));
     for color in Color::BOTH {

@@ -5,8 +5,8 @@ use arrayvec::ArrayVec;
 use super::foul::{Verdict, straightening, verdict};
 use super::{Board, Rank};
 use crate::grid::{Color, Direction, Point};
+use crate::platform::simd::Simd;
 use crate::scan::Shape;
-use crate::simd::Simd;
 
 /// A move that wins by force, and the plies up to the five.
 pub struct Win {

@@ -9,8 +9,8 @@ use super::layout::HIDDEN;
 use crate::evaluate::accumulator::{Accumulator, Change, clip};
 use crate::evaluate::dense::Coarse;
 use crate::grid::{Color, Point};
+use crate::platform::simd::{Lanes, Simd};
 use crate::scan::{Plane, slot};
-use crate::simd::{Lanes, Simd};
 
 /// The vectors in a hidden layer.
 pub const WIDTH: usize = HIDDEN / 16;

@@ -10,12 +10,11 @@ pub use cache::Cache;
 use layout::*;
 use policy::Policy;
 
-use super::Weights;
 use super::accumulator::Accumulator;
 use super::dense::lanes;
-use super::features;
 use super::value::{Offsets, Value};
-use crate::simd::{Lanes, Simd};
+use super::{Weights, features};
+use crate::platform::simd::{Lanes, Simd};
 use crate::sort::Board;
 
 pub struct Head {

@@ -14,8 +14,8 @@ use crate::evaluate::layout::*;
 use crate::evaluate::value::total;
 use crate::evaluate::{POLICY_UNIT, Weights};
 use crate::grid::{Bitboard, Direction, Point, Size};
+use crate::platform::simd::{Lanes, Simd};
 use crate::scan::{Plane, slot};
-use crate::simd::{Lanes, Simd};
 use crate::sort::Board;
 
 pub struct Policy {

@@ -5,8 +5,7 @@ use std::mem;
 use encoding_rs::Encoding;
 
 use super::token::{Token, Tokens};
-use crate::error::Error;
-use crate::game::{Outcome, Rule};
+use crate::game::{Error, Outcome, Rule};
 use crate::grid::{Color, Point, Size};
 use crate::record::text::{self, Places};
 use crate::record::tree::Tree;

@@ -4,8 +4,8 @@ use super::Prover;
 use super::node::Edge;
 use crate::evaluate::{POLICY_UNIT, score};
 use crate::grid::{Bitboard, Point};
+use crate::platform::simd::Simd;
 use crate::scan::Shape;
-use crate::simd::Simd;
 use crate::solve::attack::Attack;
 use crate::sort::Rank;
 

@@ -4,7 +4,7 @@ use super::estimate::{DELAY, HINTED, UNRATED};
 use super::node::{Edge, Node, Side, Status};
 use super::{Breadth, Prover};
 use crate::grid::{Bitboard, Point};
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 use crate::solve::attack::Attack;
 use crate::solve::replay::{add_zone, holds, trim};
 use crate::solve::vcf::Effort;

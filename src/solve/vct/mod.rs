@@ -21,7 +21,7 @@ use super::meter::Meter;
 use super::vcf::{Effort, Vcf};
 use crate::evaluate::Evaluator;
 use crate::grid::Color;
-use crate::simd::Simd;
+use crate::platform::simd::Simd;
 use crate::sort::Board;
 
 /// Quick searches for fours seldom meet an old position again, so their table may as well fit the cache.

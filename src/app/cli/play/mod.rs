@@ -1,0 +1,83 @@
+//! `tengen play`: a game in the terminal.
+
+mod screen;
+mod sitting;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::args::SearchArgs;
+use super::source::SourceArgs;
+use crate::opening::OpeningRule;
+use crate::play::{Clock, Game, Seat, Setup, Start};
+
+#[derive(Args)]
+#[command(
+    mut_arg("words", |arg| arg.value_name("GAME").help("A game to go on with: a file, moves such as h8i9j10, or a JSON object")),
+    mut_arg("game", |arg| arg.help("Take this game of the file, counted from 1"))
+)]
+pub struct Play {
+    #[command(flatten)]
+    source: SourceArgs,
+    /// person, engine, or engine:LEVEL [default: person, or engine with --white person alone]
+    #[arg(long, value_name = "WHO", value_parser = who)]
+    black: Option<Who>,
+    /// As --black [default: engine, or person with --black engine alone]
+    #[arg(long, value_name = "WHO", value_parser = who)]
+    white: Option<Who>,
+    /// Begin with an opening rule, in which colours may change hands
+    #[arg(long, value_name = "RULE", ignore_case = true)]
+    opening: Option<OpeningRule>,
+    /// Minutes for each side, and seconds added each turn, as in 5+3. Running out loses
+    #[arg(long, value_name = "TIME")]
+    clock: Option<Clock>,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+/// A seat, in which the engine may be left to take `--level`.
+#[derive(Clone, Copy, PartialEq)]
+enum Who {
+    Person,
+    Engine(Option<u8>),
+}
+
+fn who(text: &str) -> Result<Who, &'static str> {
+    let text = text.to_ascii_lowercase();
+    match (text.as_str(), text.strip_prefix("engine:").map(str::parse)) {
+        ("person" | "human", _) => Ok(Who::Person),
+        ("engine", _) => Ok(Who::Engine(None)),
+        (_, Some(Ok(level @ 1..=10))) => Ok(Who::Engine(Some(level))),
+        _ => Err("expected person, engine, or engine:1 to engine:10"),
+    }
+}
+
+impl Play {
+    pub fn run(self) -> Result<ExitCode> {
+        let mut starts = Vec::new();
+        let bad = self.source.each_game(false, |record, _| {
+            starts.push(Start::of(&record));
+            Ok(())
+        })?;
+        if bad > 0 {
+            return Ok(ExitCode::FAILURE);
+        }
+        ensure!(starts.len() == 1, "there are {} games: --game N picks one", starts.len());
+        let setup =
+            Setup { start: starts.remove(0), seats: self.seats(), opening: self.opening, clock: self.clock };
+        sitting::run(Game::new(setup)?, &self.search, self.source.options())?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// A side that is not named is the opposite of the one that is.
+    fn seats(&self) -> [Seat; 2] {
+        let opposite = |other| if other == Who::Person { Who::Engine(None) } else { Who::Person };
+        let black = self.black.or(self.white.map(opposite)).unwrap_or(Who::Person);
+        [black, self.white.unwrap_or(opposite(black))].map(|who| match who {
+            Who::Person => Seat::Person,
+            Who::Engine(level) => Seat::Engine(level.unwrap_or(self.search.level)),
+        })
+    }
+}

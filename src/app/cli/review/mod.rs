@@ -1,0 +1,131 @@
+//! `tengen review`: judges every move of a game.
+
+mod html;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+use std::{fmt, io};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::{Serialize, Serializer};
+use serde_json::json;
+
+use super::args::SearchArgs;
+use super::draft::{Draft, cannot_write};
+use super::input::InputArgs;
+use super::source::printable;
+use crate::record::{Format, Record, Writer};
+use crate::review::{self, Reviewer, annotated};
+
+const DEFAULT_TIME_MS: u32 = 200;
+/// How often progress is told where there is no terminal to draw a bar on.
+const LOG_EVERY: Duration = Duration::from_secs(5);
+
+#[derive(Args)]
+#[command(
+    mut_arg("words", |arg| arg.value_name("GAME").help("Game files (- is standard input), moves such as h8i9j10, or a JSON object")),
+    mut_arg("time_ms", |arg| arg.help("Search each move for this many milliseconds [default: 200, if no other limit is given]")),
+    mut_arg("level", |arg| arg.hide(true)),
+    mut_arg("seed", |arg| arg.hide(true))
+)]
+pub struct Review {
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    search: SearchArgs,
+    /// Write the games as SGF, with comments and better lines
+    #[arg(long, value_name = "FILE")]
+    sgf: Option<PathBuf>,
+    /// Write a page with the board and a graph of the win rate
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Replace files that exist
+    #[arg(long)]
+    force: bool,
+}
+
+impl Review {
+    pub fn run(self) -> Result<ExitCode> {
+        ensure!(self.sgf.is_none() || self.sgf != self.html, "--sgf and --html name the same file");
+        // A file that cannot be written is found out before the work. The draft is made again after it, so
+        // that Ctrl-C leaves none behind.
+        for path in self.sgf.iter().chain(&self.html) {
+            Draft::new(path, self.force)?;
+        }
+        let mut reviewer =
+            Reviewer { engine: self.search.engine()?, limits: self.search.limits_or(DEFAULT_TIME_MS) };
+        let mut reviews = Vec::new();
+        let status = self.input.answer_each(|_, record| {
+            let review = review_with_progress(&mut reviewer, record)?;
+            reviews.extend((self.sgf.is_some() || self.html.is_some()).then(|| review.clone()));
+            Ok(Answer(review))
+        });
+        if !reviews.is_empty() {
+            let is_whole = matches!(status, Ok(ExitCode::SUCCESS));
+            self.export(self.html.as_deref(), is_whole, |draft| html::write_html(&reviews, draft))?;
+            self.export(self.sgf.as_deref(), is_whole, |draft| {
+                let mut writer = Writer::new(draft, Format::Sgf);
+                reviews.iter().try_for_each(|review| writer.write(&annotated(review)))
+            })?;
+        }
+        status
+    }
+
+    fn export(
+        &self,
+        path: Option<&Path>,
+        is_whole: bool,
+        write: impl FnOnce(&mut Draft) -> io::Result<()>,
+    ) -> Result<()> {
+        let Some(path) = path else { return Ok(()) };
+        // The old file may be the only copy of a game that could not be read.
+        ensure!(
+            is_whole || !path.exists(),
+            "{} is left as it was, since some games were not reviewed",
+            path.display()
+        );
+        let mut draft = Draft::new(path, self.force)?;
+        write(&mut draft).with_context(|| cannot_write(path))?;
+        draft.publish()
+    }
+}
+
+fn review_with_progress(reviewer: &mut Reviewer, record: &Record) -> Result<review::Review> {
+    let task = format!("reviewing {} moves", record.moves.len());
+    let style = ProgressStyle::with_template("{msg} {bar:20} {pos}% {eta}").expect("the template is valid");
+    let bar = ProgressBar::new(100).with_style(style).with_message(task.clone());
+    let (bar, mut logged) = (bar.with_finish(ProgressFinish::AndClear), Instant::now());
+    Ok(reviewer.review(record, |done| {
+        bar.set_position((100.0 * done) as u64);
+        if bar.is_hidden() && logged.elapsed() >= LOG_EVERY {
+            logged = Instant::now();
+            eprintln!("{task}: {}%", bar.position());
+        }
+        Ok(())
+    })?)
+}
+
+struct Answer(review::Review);
+
+impl Serialize for Answer {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        let review::Review { record, moves } = &self.0;
+        json!({"rule": record.rule, "size": record.size, "players": record.players, "moves": moves})
+            .serialize(output)
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\n", printable(&self.0.headline()))?;
+        for [number, played, rate, best, loss, notes] in self.0.rows() {
+            let row = format!("{number:>3}  {played:10} {rate:>10}  {best:4} {loss:>4}  {notes}");
+            writeln!(f, "{}", row.trim_end())?;
+        }
+        writeln!(f)?;
+        self.0.totals().iter().try_for_each(|line| writeln!(f, "{}", printable(line)))
+    }
+}

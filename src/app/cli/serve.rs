@@ -1,0 +1,71 @@
+//! `tengen serve`: the board in a browser.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::{Args, value_parser};
+
+use super::input::print_line;
+use super::source::name;
+use crate::app::web::{Config, serve};
+
+#[derive(Args)]
+pub struct Serve {
+    /// 0 picks a free one
+    #[arg(long, value_name = "N", default_value_t = 8155)]
+    port: u16,
+    /// The address to listen on. 0.0.0.0 lets other machines in
+    #[arg(long, value_name = "IP", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    listen: IpAddr,
+    /// A name by which the server may be reached, besides localhost and addresses. May be repeated
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<String>,
+    /// Where tables are stored [default: tengen/tables in your folder of application data]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// The engine's time for a move or a hint at a table
+    #[arg(long, value_name = "MS", default_value_t = 1000)]
+    time_ms: u32,
+    /// The threads of each analysis and each request to /api/best
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    threads: u16,
+    /// The longest analysis, and the most that a request to /api/best may ask for
+    #[arg(long, value_name = "MS", default_value_t = 10_000)]
+    max_time_ms: u32,
+    /// The most analyses and requests to /api/best at once
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u16).range(1..=256))]
+    max_searches: u16,
+    /// The most tables
+    #[arg(long, value_name = "N", default_value_t = 500)]
+    max_tables: u16,
+    /// The most players and watchers at once
+    #[arg(long, value_name = "N", default_value_t = 800)]
+    max_connections: u16,
+}
+
+impl Serve {
+    pub fn run(self) -> Result<ExitCode> {
+        let default = || Some(dirs::data_local_dir()?.join("tengen").join("tables"));
+        let folder =
+            self.data.or_else(default).context("there is no home folder: --data names one for the tables")?;
+        let config = Config {
+            address: SocketAddr::new(self.listen, self.port),
+            hosts: self.allow_host,
+            folder: folder.clone(),
+            max_tables: self.max_tables.into(),
+            max_connections: self.max_connections.into(),
+            max_searches: self.max_searches.into(),
+            max_time: Duration::from_millis(self.max_time_ms.into()),
+            move_time: Duration::from_millis(self.time_ms.into()),
+            threads: self.threads.into(),
+        };
+        serve(config, |address| {
+            eprintln!("Tables are kept in {}. Ctrl-C stops the server.", name(&folder));
+            print_line(&format!("Tengen is at http://{address}/"))
+        })?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,186 @@
+//! The part of a session that searches: answering requests for a move, and pondering.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use rand::SeedableRng;
+use rand_pcg::Pcg64;
+
+use super::command::Request;
+use super::game::Game;
+use super::opening::Question;
+use super::output::Style;
+use super::session::Session;
+use super::supervise::{interruption, supervise};
+use super::wire;
+use crate::engine::{Limits, Report, Score};
+use crate::game::{Error, Position};
+use crate::grid::{Point, Size};
+use crate::opening::{Judge, decide, even_out};
+
+/// Iterations that end sooner than this are reported only to a GUI that asked for detail.
+const QUIET_TIME: Duration = Duration::from_millis(500);
+/// The most nodes for balancing. The GUI's "unlimited" is half an hour, and a search that planned for so long
+/// would have seen few of the candidates by the time that it was stopped.
+const BALANCE_NODES: u64 = 30_000_000;
+
+impl<W: Write + Send> Session<W> {
+    /// Answers a request that arrived at `at`, and plays the answer on the board.
+    pub(super) fn answer(&mut self, request: Request, at: Instant) -> Result<(), Error> {
+        // A request that queued behind another, as in a script, has not been using its own time.
+        let started = at.max(self.answered);
+        let mut game = self.requested_game(&request)?;
+        let position = self.playable(&mut game)?;
+        self.settings.check()?;
+        let moves = |stones: Vec<Point>| (stones.clone(), vec![wire::cells(&stones)]);
+        let mut search = |lines| moves(vec![self.choose_move(&game, &position, lines, started)]);
+        let (stones, reply) = match request {
+            Request::Begin | Request::Turn(_) | Request::Board(_) => search(1),
+            Request::Analyse(lines) => search(lines),
+            Request::Defend => search(Size::MAX_CELLS),
+            Request::Balance(count, bias) => moves(self.balance(&game, &position, count, bias, started)?),
+            Request::Opening(question) => self.decide(&game, &position, &question, started)?,
+        };
+        stones.iter().try_for_each(|&point| game.play(point))?;
+        // The clock is read first, because a manager may freeze the process as soon as it has the move.
+        self.answered = Instant::now();
+        self.settings.clock.charge(self.answered - started);
+        reply.iter().for_each(|line| self.output.line(line));
+        self.may_ponder = self.playable(&mut game).is_ok();
+        self.game = Some(game);
+        Ok(())
+    }
+
+    /// Searches the opponent's position until a command comes. What is learned stays in the hash table.
+    pub(super) fn ponder(&mut self) {
+        let Ok(position) = self.game().and_then(|game| game.position(self.settings.rule())) else { return };
+        let result = supervise(
+            &self.inbox,
+            |waiting| waiting.front().map(|received| received.at),
+            |stop| self.engine.search(&position, &Limits::default(), stop, |_| {}),
+        );
+        // A search that ended by itself has nothing left to learn.
+        self.may_ponder = result.is_ok() && !self.inbox.is_empty();
+    }
+
+    /// The game in which the request wants a move.
+    fn requested_game(&self, request: &Request) -> Result<Game, Error> {
+        let mut game = self.game()?.clone();
+        match request {
+            Request::Begin if game.is_empty() => Ok(Game::new(game.size())),
+            Request::Begin => Err(Error::Invalid("BEGIN needs an empty board".into())),
+            Request::Turn(point) => game.play(*point).map(|()| game),
+            Request::Board(stones) => Game::from_fields(game.size(), stones),
+            Request::Analyse(_) | Request::Defend | Request::Balance(..) => Ok(game),
+            Request::Opening(question) => question.game(&game),
+        }
+    }
+
+    /// The game's position under the rule in force, unless it is over.
+    fn playable(&self, game: &mut Game) -> Result<Position, Error> {
+        if self.settings.is_continuous() {
+            game.retire_lines(self.settings.rule())?;
+        }
+        let position = game.position(self.settings.rule())?;
+        if position.outcome().is_some() { Err(Error::GameOver) } else { Ok(position) }
+    }
+
+    fn choose_move(&mut self, game: &Game, position: &Position, lines: usize, started: Instant) -> Point {
+        let style = self.style(game);
+        let Self { inbox, output, engine, settings, .. } = self;
+        let mut told = None;
+        let progress = |report: &Report| {
+            if style.detail != 0 || report.time >= QUIET_TIME {
+                output.report(report, style);
+                told = Some((report.nodes, report.lines.clone()));
+            }
+        };
+        let result = supervise(
+            inbox,
+            |waiting| interruption(waiting, settings.clock, started, game.moves_left()),
+            |stop| engine.search(position, &settings.limits(game, started).with_lines(lines), stop, progress),
+        );
+        match result {
+            Ok(report) => {
+                // A search that ends with an iteration has nothing to add, and a GUI would log it twice.
+                if told.is_none_or(|(nodes, lines)| nodes != report.nodes || lines != report.lines) {
+                    output.report(&report, style);
+                }
+                report.best_move()
+            }
+            Err(error) => {
+                output.message(format_args!("{error}; playing without a search"));
+                unsearched_move(position)
+            }
+        }
+    }
+
+    fn balance(
+        &mut self,
+        game: &Game,
+        position: &Position,
+        count: usize,
+        bias: i32,
+        started: Instant,
+    ) -> Result<Vec<Point>, Error> {
+        let limits = self.settings.limits(game, started);
+        let nodes = limits.nodes.map_or(BALANCE_NODES, |nodes| nodes.min(BALANCE_NODES));
+        let limits = limits.with_nodes(nodes);
+        let (stones, score) = self
+            .judge(game, &limits, started, |judge| even_out(judge, position, count, bias, &limits.barred))?;
+        if let Some(score) = score {
+            self.output.balance(&stones, Score(score), self.style(game));
+        }
+        Ok(stones)
+    }
+
+    /// The stones to add to the game, and the lines of the reply.
+    fn decide(
+        &mut self,
+        game: &Game,
+        position: &Position,
+        question: &Question,
+        started: Instant,
+    ) -> Result<(Vec<Point>, Vec<String>), Error> {
+        let opening = question.opening(position)?;
+        let mut rng = Pcg64::seed_from_u64(self.settings.seed.unwrap_or_else(rand::random));
+        let limits = self.settings.limits(game, started);
+        let decision = self.judge(game, &limits, started, |judge| decide(judge, &opening, &mut rng))?;
+        Ok(question.reply(&decision))
+    }
+
+    /// Runs many searches as one: under the limits of a move, and open to the same interruptions.
+    fn judge<T: Send>(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        started: Instant,
+        work: impl FnOnce(&mut Judge) -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        let Self { inbox, engine, settings, .. } = self;
+        supervise(
+            inbox,
+            |waiting| interruption(waiting, settings.clock, started, game.moves_left()),
+            |stop| work(&mut Judge::new(engine, limits, stop)),
+        )
+    }
+
+    fn style(&self, game: &Game) -> Style {
+        Style { detail: self.settings.detail, yixin_board: self.in_yixin_board.then(|| game.size()) }
+    }
+}
+
+/// Any move is better than a forfeit: a five, a block, or a legal cell near the last stone.
+fn unsearched_move(position: &Position) -> Point {
+    let (us, size) = (position.to_move(), position.size());
+    let last = position.moves().last().copied().unwrap_or(size.centre());
+    let drawbacks = |&point: &Point| {
+        (
+            !position.wins(point, us),
+            !position.is_legal(point),
+            !position.wins(point, !us),
+            last.distance(point),
+        )
+    };
+    size.points().filter(|&point| position.is_empty(point)).min_by_key(drawbacks).unwrap_or(last)
+}

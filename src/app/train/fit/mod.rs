@@ -1,0 +1,118 @@
+//! Fitting a network to samples by gradient descent.
+
+mod adam;
+mod floats;
+mod model;
+mod parameters;
+mod pass;
+mod reader;
+mod sparse;
+mod tape;
+#[cfg(test)]
+mod tests;
+
+use std::f32::consts::PI;
+
+use adam::Step;
+use anyhow::{Result, ensure};
+use floats::add_scaled;
+use parameters::Parameters;
+use pass::Pass;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg64;
+use rayon::prelude::*;
+
+use super::loss::{Loss, Marks};
+use super::samples::{Lesson, Samples};
+use crate::evaluate::Weights;
+use crate::platform::simd::{Isa, Simd, dispatch};
+
+/// The lessons in a batch.
+const BATCH: usize = 64;
+const WARM_UP_STEPS: f32 = 30.0;
+/// See [`Pass::run`].
+const POLICY_GRAIN: f32 = 0.02;
+
+/// The settings of one fit. It is repeatable for one number of threads.
+pub struct Fit<'a> {
+    pub start: Option<&'a Weights>,
+    pub epochs: u32,
+    /// The learning rate at the start. It falls to zero along a cosine.
+    pub rate: f32,
+    pub seed: u64,
+}
+
+impl Fit<'_> {
+    /// `progress` hears the batches done and their total, and after each epoch its training and held-out loss.
+    pub fn run(
+        &self,
+        samples: &Samples,
+        progress: impl FnMut(u64, u64, Option<[Marks; 2]>),
+    ) -> Result<Weights> {
+        ensure!(
+            !samples.training.is_empty() && !samples.held_out.is_empty(),
+            "there are too few games to fit"
+        );
+        Ok(dispatch!(Isa::default(), |simd| self.descend(simd, samples, progress)))
+    }
+
+    fn descend<S: Simd>(
+        &self,
+        simd: S,
+        samples: &Samples,
+        mut progress: impl FnMut(u64, u64, Option<[Marks; 2]>),
+    ) -> Weights {
+        let mut rng = Pcg64::seed_from_u64(self.seed);
+        let mut parameters = Parameters::new(samples.rule, self.start, &mut rng);
+        let lane = |_| Pass::new(simd, samples.rule, parameters.len());
+        let mut lanes: Vec<Pass<S>> = (0..rayon::current_num_threads().min(8)).map(lane).collect();
+        let take_marks = |lanes: &mut [Pass<S>]| {
+            lanes
+                .iter_mut()
+                .map(|lane| std::mem::take(&mut lane.loss))
+                .fold(Loss::default(), Loss::plus)
+                .marks()
+        };
+
+        let mut order: Vec<&Lesson> = samples.training.iter().collect();
+        let held_out: Vec<&Lesson> = samples.held_out.iter().collect();
+        let scale = order.len() as f32 / (BATCH * samples.counts()[0]) as f32;
+        let (mut done, total) = (0, order.len().div_ceil(BATCH) as u64 * u64::from(self.epochs));
+        let mut weights = vec![0.0; parameters.len()];
+        parameters.write(&mut weights);
+        for _ in 0..self.epochs {
+            order.shuffle(&mut rng);
+            for batch in order.chunks(BATCH) {
+                run_batch(&weights, batch, &mut lanes, Some(POLICY_GRAIN));
+                let fall = 0.5 + 0.5 * (PI * done as f32 / total as f32).cos();
+                done += 1;
+                let rate = self.rate * fall * (done as f32 / WARM_UP_STEPS).min(1.0);
+                let (first, others) = lanes.split_at_mut(1);
+                let gradient = &mut first[0].tape.gradients;
+                simd.enter(
+                    #[inline(always)]
+                    || {
+                        others.iter().for_each(|lane| add_scaled(gradient, 1.0, &lane.tape.gradients));
+                        parameters.descend(gradient, Step { number: done as i32, rate, scale });
+                        parameters.write(&mut weights);
+                    },
+                );
+                progress(done, total, None);
+            }
+            let training = take_marks(&mut lanes);
+            run_batch(&weights, &held_out, &mut lanes, None);
+            progress(done, total, Some([training, take_marks(&mut lanes)]));
+        }
+        parameters.to_weights()
+    }
+}
+
+fn run_batch<S: Simd>(weights: &[f32], batch: &[&Lesson], lanes: &mut [Pass<S>], grain: Option<f32>) {
+    let share = batch.len().div_ceil(lanes.len());
+    lanes.par_iter_mut().enumerate().for_each(|(index, lane)| {
+        lane.tape.values.copy_from_slice(weights);
+        lane.tape.gradients.fill(0.0);
+        batch.iter().skip(index * share).take(share).for_each(|lesson| lane.run(lesson, grain));
+    });
+}

@@ -1,0 +1,123 @@
+//! The architecture `rays` in floating point. [`layout`](crate::evaluate::rays::layout) draws it.
+
+use std::array::from_fn;
+use std::mem::take;
+
+use super::reader::Features;
+use super::sparse::Link;
+use super::tape::{Matrix, Tape};
+use crate::evaluate::Architecture;
+use crate::evaluate::features::{BLOCKS, REGIONS, side};
+use crate::evaluate::layout::*;
+use crate::evaluate::rays::layout::*;
+use crate::evaluate::tensor::Tensor;
+use crate::game::Rule;
+use crate::grid::Color;
+use crate::platform::simd::Simd;
+
+pub const ARCHITECTURE: Architecture = Architecture::Rays;
+const CLIP: f32 = CELL_MAX as f32 / CELL_ONE as f32;
+const REGION_SCALE: f32 = CELL_ONE as f32 / HEAD_ONE as f32;
+const TOTAL_SCALE: f32 = 1.0 / (1 << TOTAL_SHIFT) as f32;
+
+/// Logarithms of odds: of winning for each question, less `bias`, and of being best for each choice.
+pub struct Outputs {
+    pub values: Matrix,
+    pub bias: usize,
+    pub policies: Matrix,
+}
+
+/// The network of one colour to move, on a tape that starts with the weights.
+pub struct Model<'a, S> {
+    pub tape: &'a mut Tape<S>,
+    pub rule: Rule,
+    pub us: Color,
+}
+
+impl<S: Simd> Model<'_, S> {
+    /// It uses up the features' links, and leaves their questions and points.
+    pub fn forward(&mut self, features: &mut Features) -> Outputs {
+        self.tape.rewind();
+        let (count, cells) = (features.questions.len(), self.cells(features));
+        let regions = self.tape.pool(cells, [count, REGIONS], REGION_SCALE, take(&mut features.cells));
+        let total =
+            self.tape.rows(regions, Link::each(count, |now| from_fn::<_, REGIONS, _>(|i| now * REGIONS + i)));
+        let (values, bias) = self.value(features, regions, total);
+        Outputs { values, bias, policies: self.policy(features, cells, total) }
+    }
+
+    fn weights_of(&self, color: Color, tensor: Tensor) -> Matrix {
+        let start = ARCHITECTURE.range(tensor, side(self.rule, color)).start;
+        Matrix { start, rows: tensor.rows, columns: tensor.columns }
+    }
+
+    fn weights(&self, tensor: Tensor) -> Matrix {
+        self.weights_of(self.us, tensor)
+    }
+
+    fn cells(&mut self, features: &mut Features) -> Matrix {
+        let views = self.tape.zeros(2 * features.cells.len(), VIEW);
+        self.tape.add_rows(views, self.weights(PATTERN), take(&mut features.patterns));
+        for (links, color) in features.shapes.iter_mut().zip([self.us, !self.us]) {
+            self.tape.add_rows(views, self.weights_of(color, SHAPES), take(links));
+        }
+        self.tape.clip(views, CLIP);
+        views.with_columns(CELL)
+    }
+
+    fn value(&mut self, features: &mut Features, regions: Matrix, total: Matrix) -> (Matrix, usize) {
+        let (count, questions) = (features.questions.len(), &features.questions);
+        let local = self.tape.layer(regions, self.weights(REGION));
+        self.tape.add_rows(local, self.weights(FOUL_REGION), take(&mut features.foul_regions));
+        self.tape.relu(local);
+
+        let members = |block: usize| BLOCKS[block % BLOCKS.len()].map(|i| block / BLOCKS.len() * REGIONS + i);
+        let blocks = self.tape.rows(local, Link::each(count * BLOCKS.len(), members));
+        let blocks = self.tape.layer(blocks, self.weights(BLOCK));
+        self.tape.relu(blocks);
+        let pooled =
+            self.tape.rows(blocks, Link::each(count, |now| [0, 1, 2, 3].map(|i| now * BLOCKS.len() + i)));
+
+        let trunk = self.tape.layer(pooled, self.weights(TRUNK).slice(CELL..TRUNK.rows));
+        self.tape.add_layer(trunk, TOTAL_SCALE, total, self.weights(TRUNK).slice(0..CELL));
+        self.tape.add_rows(trunk, self.weights(RANKS), Link::each(count, |now| [questions[now].ranks]));
+        self.tape.add_rows(trunk, self.weights(PHASE), Link::each(count, |now| [questions[now].phase]));
+        self.tape.relu(trunk);
+
+        let plain = self.weights(VALUE).slice(0..TRUNK.columns).with_columns(TRUNK.columns);
+        let output =
+            self.tape.rows(self.weights(PHASE_VALUE), Link::each(count, |now| [questions[now].phase]));
+        self.tape.add_rows(output, plain, Link::each(count, |_| [0]));
+        (self.tape.dots(trunk, output, (0..count).collect()), plain.range().end)
+    }
+
+    fn policy(&mut self, features: &mut Features, cells: Matrix, total: Matrix) -> Matrix {
+        let (count, questions) = (features.questions.len(), &features.questions);
+        let survey =
+            self.tape.rows(self.weights(SURVEY_RANKS), Link::each(count, |now| [questions[now].ranks]));
+        self.tape.add_layer(survey, TOTAL_SCALE, total, self.weights(SURVEY));
+        self.tape.relu(survey);
+        // Row `2n` holds question `n`'s biases, and the next its weights.
+        let steering = self.tape.layer(survey, self.weights(STEER)).with_columns(HIDDEN);
+        self.tape.add_rows(
+            steering,
+            self.weights(CHOICE),
+            (0..count).map(|now| Link::new(2 * now + 1, [0])).collect(),
+        );
+        let asked: Vec<usize> = questions
+            .iter()
+            .enumerate()
+            .flat_map(|(now, question)| question.choices.clone().map(move |_| now))
+            .collect();
+
+        let parts = self.tape.layer(cells, self.weights(MOVE));
+        self.tape.add_rows(parts, self.weights(FOUL_MOVE), take(&mut features.foul_cells));
+        let parts = parts.with_columns(HIDDEN);
+        let hidden = self.tape.rows(parts, take(&mut features.own));
+        self.tape.add_gated(hidden, parts, self.weights(GATES), take(&mut features.rays));
+        self.tape.add_rows(hidden, self.weights(CONTEXT), take(&mut features.context));
+        self.tape.add_rows(hidden, steering, Link::each(asked.len(), |choice| [2 * asked[choice]]));
+        self.tape.relu(hidden);
+        self.tape.dots(hidden, steering, asked.iter().map(|now| 2 * now + 1).collect())
+    }
+}

@@ -1,0 +1,148 @@
+use std::sync::Arc;
+
+use rand::Rng;
+
+use super::model::{ARCHITECTURE, Model};
+use super::pass::POLICY_SHARE;
+use super::reader::Reader;
+use super::tape::Tape;
+use super::*;
+use crate::app::train::tests::some_games;
+use crate::evaluate::features::side_count;
+use crate::evaluate::layout::{COMMON, PATTERN};
+use crate::evaluate::{Architecture, Evaluator, Network, POLICY_UNIT, score};
+use crate::game::{Position, Rule};
+use crate::grid::Bitboard;
+use crate::platform::simd::Portable;
+use crate::sort::Board;
+
+fn noise(architecture: Architecture, rule: Rule) -> Weights {
+    let mut rng = Pcg64::seed_from_u64(1);
+    Weights::from_fn(architecture, rule, |tensor, _| {
+        rng.random_range(-tensor.one / 4..=tensor.one / 4) as i16
+    })
+}
+
+fn start(rule: Rule, weights: &Weights) -> Parameters {
+    Parameters::new(rule, Some(weights), &mut Pcg64::seed_from_u64(1))
+}
+
+fn floats(weights: &Weights) -> Vec<f32> {
+    let parameters = start(weights.rule(), weights);
+    let mut values = vec![0.0; parameters.len()];
+    parameters.write(&mut values);
+    values
+}
+
+#[test]
+fn gradients_agree_with_finite_differences() {
+    let rule = Rule::Renju;
+    let (lessons, weights) = (Lesson::all(rule, some_games(rule, 6)), floats(&noise(ARCHITECTURE, rule)));
+    let samples = || lessons.iter().flat_map(|lesson| &lesson.samples);
+    let [values, policies] =
+        [samples().filter(|s| s.target.is_some()).count() as f64, samples().count() as f64];
+    let run = |weights: &[f32], grain: Option<f32>| {
+        let mut pass = Pass::new(Portable, rule, weights.len());
+        pass.tape.values.copy_from_slice(weights);
+        lessons.iter().for_each(|lesson| pass.run(lesson, grain));
+        let Marks { value_loss, policy_loss, .. } = pass.loss.marks();
+        (values * value_loss + f64::from(POLICY_SHARE) * policies * policy_loss, pass.tape.gradients)
+    };
+    let gradient = run(&weights, Some(0.0)).1;
+    // Along a tensor's own gradient, the slope is that gradient's length.
+    for (tensor, side) in ARCHITECTURE.tensors(side_count(rule)) {
+        let own = &gradient[ARCHITECTURE.range(tensor, side)];
+        let length = own.iter().map(|g| g * g).sum::<f32>().sqrt();
+        let step = 0.01 / length.max(0.5);
+        let [above, below] = [step, -step].map(|step| {
+            let mut moved = weights.clone();
+            add_scaled(&mut moved[ARCHITECTURE.range(tensor, side)], step / length, own);
+            run(&moved, None).0
+        });
+        let slope = (above - below) as f32 / (2.0 * step);
+        assert!(
+            length > 0.0 && (slope / length - 1.0).abs() < 0.03,
+            "{slope} and {length} in {}",
+            tensor.name
+        );
+    }
+}
+
+#[test]
+fn the_integer_network_agrees_with_the_float_one() {
+    for rule in [Rule::Freestyle, Rule::Renju, Rule::Caro] {
+        let weights = noise(ARCHITECTURE, rule);
+        let (network, values) = (Arc::new(Network::new(&weights, rule)), floats(&weights));
+        let (mut reader, mut tape) = (Reader::new(Portable, rule), Tape::new(Portable, values.len()));
+        tape.values = values;
+        // The largest value and lead in policy, and the largest error in each.
+        let [mut largest, mut errors] = [[0.0_f32; 2]; 2];
+        let mut compare = |head: usize, integer: f32, float: f32| {
+            largest[head] = largest[head].max(float.abs());
+            errors[head] = errors[head].max((integer - float).abs());
+        };
+        for lesson in Lesson::all(rule, some_games(rule, 6)) {
+            let mut features = reader.read(&lesson);
+            let outputs = Model { tape: &mut tape, rule, us: lesson.color() }.forward(&mut features);
+            let asked = lesson.samples.iter().zip(&features.questions);
+            for ((sample, question), value) in asked.zip(&tape.values[outputs.values.range()]) {
+                let moves: Vec<_> =
+                    lesson.game.turns[..sample.ply.into()].iter().map(|turn| turn.played).collect();
+                let mut board =
+                    Board::new(Portable, &Position::replay(rule, lesson.game.size, &moves).unwrap());
+                let mut evaluator = Evaluator::new(Some(&network), &board);
+                compare(
+                    0,
+                    evaluator.value(&mut board) as f32 / score::UNIT as f32,
+                    value + tape.values[outputs.bias],
+                );
+
+                let choices: Bitboard = features.points[question.choices.clone()].iter().copied().collect();
+                let (mut odds, floats) =
+                    (Vec::new(), &tape.values[outputs.policies.slice(question.choices.clone()).range()]);
+                evaluator
+                    .policy(&mut board, &choices, |_, policy| odds.push(policy as f32 / POLICY_UNIT as f32));
+                odds.iter()
+                    .zip(floats)
+                    .for_each(|(integer, float)| compare(1, integer - odds[0], float - floats[0]));
+            }
+        }
+        assert!(
+            errors[0] < 0.03 * largest[0] && errors[1] < 0.05 * largest[1],
+            "{rule}: {errors:?} of {largest:?}"
+        );
+    }
+}
+
+#[test]
+fn a_fit_lowers_the_held_out_loss() {
+    let samples = Samples::new(Rule::Freestyle, some_games(Rule::Freestyle, 260));
+    let mut marks = Vec::new();
+    let fit = Fit { start: None, epochs: 3, rate: 0.01, seed: 1 };
+    fit.run(&samples, |_, _, epoch| marks.extend(epoch.map(|[_, held_out]| held_out))).unwrap();
+    assert!(marks[2].value_loss < marks[0].value_loss, "{marks:?}");
+    assert!(marks[2].policy_loss < marks[0].policy_loss.min(2.0), "{marks:?}");
+}
+
+#[test]
+fn a_fit_for_another_rule_starts_from_the_same_weights() {
+    let weights = noise(ARCHITECTURE, Rule::Freestyle);
+    let carried = start(Rule::Renju, &weights).to_weights();
+    for (tensor, side) in ARCHITECTURE.tensors(2) {
+        assert_eq!(carried.tensor(tensor, side), weights.tensor(tensor, side));
+    }
+}
+
+#[test]
+fn a_fit_from_another_architecture_keeps_what_the_two_share() {
+    let weights = noise(Architecture::Cell, Rule::Renju);
+    let carried = start(Rule::Renju, &weights).to_weights();
+    assert_eq!(carried.architecture(), ARCHITECTURE);
+    for tensor in COMMON.into_iter().chain([PATTERN]) {
+        assert!(
+            (0..2).all(|side| carried.tensor(tensor, side) == weights.tensor(tensor, side)),
+            "{}",
+            tensor.name
+        );
+    }
+}

@@ -1,0 +1,106 @@
+//! A one-thread player with no chance in it, for the many short searches of training.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::games::Rated;
+use crate::evaluate::{Network, Weights};
+use crate::game::{Position, Rule};
+use crate::grid::{Bitboard, Size};
+use crate::opening::random_openings;
+use crate::platform::simd::{Isa, dispatch};
+use crate::search::{Budget, Experience, Params, Search, Table};
+
+const OPENING_STONES: RangeInclusive<usize> = 1..=9;
+/// The nodes that judge an opening, and the greatest score that still counts as balanced.
+const OPENING_NODES: u64 = 600;
+const BALANCED: i32 = 170;
+/// On a board where no opening is balanced, the search for one ends after this many.
+const OPENING_TRIES: usize = 200;
+
+/// How hard to think about each move.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    /// Finish the iteration in which this many nodes are reached, which wastes none.
+    About(u64),
+    /// Stop at this many nodes.
+    Nodes(u64),
+    /// Spend this many nodes, even on a forced move, since the score is wanted too.
+    Analysis(u64),
+    /// Stop after this long.
+    Time(Duration),
+}
+
+/// What a player knows before a game.
+#[derive(Clone)]
+pub struct Player {
+    pub network: Option<Arc<Network>>,
+    pub params: Params,
+}
+
+impl Player {
+    /// Without weights it plays by the hand-set tables.
+    pub fn new(weights: Option<&Weights>, rule: Rule) -> Self {
+        Self {
+            network: weights.map(|weights| Arc::new(Network::new(weights, rule))),
+            params: Params::default(),
+        }
+    }
+
+    /// Starts a game with an empty memory. The closure gives a position's best move, and then any that come
+    /// within `margin` of it.
+    pub fn sit(&self, effort: Effort, margin: i32) -> impl FnMut(&Position) -> Vec<Rated> {
+        let bytes = match effort {
+            Effort::About(nodes) | Effort::Nodes(nodes) | Effort::Analysis(nodes) => nodes.saturating_mul(32),
+            Effort::Time(time) => time.as_micros() as u64 * 32,
+        };
+        let mut table = Table::new(bytes.clamp(1 << 14, 1 << 26) as usize);
+        let (mut experiences, isa) = ([Experience::new()], Isa::default());
+        move |position| {
+            let budget = match effort {
+                Effort::About(nodes) => {
+                    Budget { planned_nodes: nodes, nodes: nodes.saturating_mul(4), ..Budget::unlimited() }
+                }
+                Effort::Nodes(nodes) | Effort::Analysis(nodes) => Budget { nodes, ..Budget::unlimited() },
+                Effort::Time(time) => Budget { time: Some(time), ..Budget::unlimited() },
+            };
+            table.grow_older();
+            let search = Search {
+                position,
+                network: self.network.as_ref(),
+                table: &table,
+                params: &self.params,
+                budget: &Budget { spare_time: !matches!(effort, Effort::Analysis(_)), ..budget },
+                stop: &AtomicBool::new(false),
+                lines: 1,
+                margin,
+                barred: Bitboard::EMPTY,
+                pool: None,
+            };
+            let summary = dispatch!(isa, |simd| search.run(simd, &mut experiences, &mut |_| {}));
+            summary.lines.iter().map(|(score, line)| Rated { point: line[0], score: *score }).collect()
+        }
+    }
+
+    /// A random opening; if `balanced`, one that this player thinks roughly even.
+    pub fn opening(&self, rule: Rule, size: Size, balanced: bool, rng: &mut Pcg64) -> Position {
+        let mut think = self.sit(Effort::About(OPENING_NODES), 0);
+        let mut openings = random_openings(rule, size, OPENING_STONES, rng.random()).take(OPENING_TRIES);
+        let first = openings.next().unwrap_or_else(|| Position::new(rule, size));
+        if balanced {
+            openings.find(|opening| think(opening)[0].score.abs() <= BALANCED).unwrap_or(first)
+        } else {
+            first
+        }
+    }
+}
+
+/// The generator for one numbered game or pair, whichever thread or machine plays it.
+pub fn dice(seed: u64, number: u64) -> Pcg64 {
+    Pcg64::seed_from_u64(Pcg64::seed_from_u64(seed).random::<u64>() ^ number)
+}

@@ -1,0 +1,121 @@
+//! The positions of each game that are worth fitting, and their targets.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::games::{CERTAIN, Game, Turn};
+use crate::evaluate::score::Score;
+use crate::game::{Position, Rule};
+use crate::grid::{Bitboard, Color, Point};
+use crate::platform::simd::{Isa, Simd, dispatch};
+use crate::search::Params;
+use crate::solve::Fours;
+use crate::sort::{Board, Rank};
+
+/// How much of a position's target comes from the rest of the game rather than from its own search.
+const HINDSIGHT: f32 = 0.75;
+/// A rival that scores this much less than the best move has a share of the policy that is smaller by a factor of e.
+const TEMPERATURE: f32 = 25.0;
+/// One game in this many is kept out of the fit, to measure it. Games take the sizes in turn, and a
+/// prime holds out the same share of each.
+const HELD_OUT_EVERY: u32 = 47;
+
+/// A position in which a search would ask the network.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub ply: u16,
+    /// The expected result for the side to move. There is none if fours win: a leaf finds that out for
+    /// itself, and the value does better for not trying to.
+    pub target: Option<f32>,
+}
+
+/// A game, and one colour's samples in the order of play. There is at least one.
+pub struct Lesson {
+    pub game: Arc<Game>,
+    pub samples: Vec<Sample>,
+}
+
+/// All that a fit learns from, and is measured on.
+pub struct Samples {
+    pub rule: Rule,
+    pub training: Vec<Lesson>,
+    pub held_out: Vec<Lesson>,
+}
+
+impl Samples {
+    pub fn new(rule: Rule, games: Vec<Game>) -> Self {
+        let is_held_out = |lesson: &Lesson| lesson.game.number % HELD_OUT_EVERY == 1;
+        let (held_out, training) = Lesson::all(rule, games).into_iter().partition(is_held_out);
+        Self { rule, training, held_out }
+    }
+
+    /// The number of positions to fit, and the number held out.
+    pub fn counts(&self) -> [usize; 2] {
+        [&self.training, &self.held_out].map(|lessons| lessons.iter().map(|l| l.samples.len()).sum())
+    }
+}
+
+impl Lesson {
+    pub fn all(rule: Rule, games: Vec<Game>) -> Vec<Self> {
+        let lessons = |game: Game| {
+            let (samples, game) = (samples(rule, &game), Arc::new(game));
+            let (black, white) = samples.into_iter().partition(|sample| sample.ply % 2 == 0);
+            [black, white].map(|samples| Self { game: Arc::clone(&game), samples })
+        };
+        games.into_par_iter().flat_map_iter(lessons).filter(|lesson| !lesson.samples.is_empty()).collect()
+    }
+
+    pub fn color(&self) -> Color {
+        Color::of_ply(self.samples[0].ply.into())
+    }
+}
+
+pub fn samples(rule: Rule, game: &Game) -> Vec<Sample> {
+    dispatch!(Isa::default(), |simd| {
+        let (mut board, mut samples) = (Board::new(simd, &Position::new(rule, game.size)), Vec::new());
+        let leaf_fours = Params::default().leaf_fours as u32;
+        for (ply, (turn, target)) in game.turns.iter().zip(targets(game)).enumerate() {
+            let faces_four = board.best(!board.to_move()) == Rank::Five;
+            if ply >= game.opening.into() && !faces_four && board.quick_win().is_none() {
+                let fours_win = Fours::new(leaf_fours).win(&mut board).is_some();
+                samples.push(Sample { ply: ply as u16, target: (!fours_win).then_some(target) });
+            }
+            board.make(turn.played);
+        }
+        samples
+    })
+}
+
+/// The moves among which the policy chooses: those that a search would consider, and any that it has rated.
+#[inline(always)]
+pub fn choices<S: Simd>(board: &mut Board<S>, turn: &Turn) -> Bitboard {
+    let mut cells = board.replies().1;
+    if board.rule().has_fouls(board.to_move()) {
+        cells = cells.iter().filter(|&point| board.is_legal(point)).collect();
+    }
+    turn.rivals.iter().chain([&turn.best]).for_each(|rated| cells.insert(rated.point));
+    cells
+}
+
+/// The share of the policy that each rated move should have.
+pub fn policy_target(turn: &Turn) -> impl Iterator<Item = (Point, f32)> {
+    let rated = || turn.rivals.iter().chain([&turn.best]);
+    let odds = |score: i32| ((score - turn.best.score).min(0) as f32 / TEMPERATURE).exp();
+    let total: f32 = rated().map(|rated| odds(rated.score)).sum();
+    rated().map(move |rated| (rated.point, odds(rated.score) / total))
+}
+
+/// Each score blended with those that follow, and so with the result. An explored move cuts the chain,
+/// since what came after it says nothing of the position before.
+fn targets(game: &Game) -> Vec<f32> {
+    let mut later: Option<f32> = None;
+    let backwards = game.turns.iter().rev().map(|turn| {
+        let searched = Score(turn.best.score).win_rate() as f32;
+        let hindsight = later.filter(|_| turn.played == turn.best.point && turn.best.score.abs() < CERTAIN);
+        *later.insert(hindsight.map_or(searched, |later| searched + HINDSIGHT * (1.0 - later - searched)))
+    });
+    let mut targets: Vec<f32> = backwards.collect();
+    targets.reverse();
+    targets
+}

@@ -1,0 +1,168 @@
+//! Games of Tengen against itself, with the search's score and choice at each move.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::Result;
+use rand::Rng;
+use rand::seq::{IndexedRandom, IteratorRandom};
+use rand_pcg::Pcg64;
+use rayon::prelude::*;
+
+use super::dull::Dull;
+use super::games::{Foreign, Game, GameFile, Rated, Turn};
+use super::player::{Effort, Player, dice};
+use super::samples::samples;
+use crate::app::arena::Shard;
+use crate::evaluate::{Evaluator, Weights, policy_odds, score};
+use crate::game::{Outcome, Position, Rule};
+use crate::grid::{Bitboard, Point, Size};
+use crate::platform::simd::{Isa, Simd, dispatch};
+use crate::sort::Board;
+
+/// The share of games that start level. The rest teach what a bad position looks like.
+const BALANCED_GAMES: f64 = 0.85;
+/// The share of moves drawn from the policy, since a search's leaves are messier than a good game.
+const EXPLORING_MOVES: f64 = 0.12;
+/// Above 1, it makes unlikely moves likelier.
+const TEMPERATURE: f64 = 1.5;
+/// The nodes for each move of the game that leads to a labelled position.
+const QUICK_NODES: u64 = 1000;
+
+/// What the nodes are spent on.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    /// Every move of a game, and its rivals within this margin.
+    Games { margin: i32 },
+    /// One position of a game, for a validation set.
+    Labels,
+}
+
+/// One batch of games. Each depends only on these settings and its number.
+pub struct SelfPlay<'a> {
+    pub rule: Rule,
+    /// Games take these in turn.
+    pub sizes: &'a [Size],
+    pub weights: Option<&'a Weights>,
+    pub purpose: Purpose,
+    pub nodes: u64,
+    pub seed: u64,
+    pub games: u32,
+    pub shard: Shard,
+}
+
+impl SelfPlay<'_> {
+    /// Opens a file for these games. It must hold no others.
+    pub fn open(&self, path: &Path) -> Result<GameFile> {
+        GameFile::open(path, self.rule, self.fingerprint(), Foreign::Refuse)
+    }
+
+    /// As [`Self::open`], but games that another player left in the file count too.
+    pub fn adopt(&self, path: &Path) -> Result<GameFile> {
+        GameFile::open(path, self.rule, self.fingerprint(), Foreign::Keep)
+    }
+
+    /// Plays the games that the file lacks, until `progress` breaks. It hears how many are done, and of how many.
+    pub fn run(
+        &self,
+        file: GameFile,
+        progress: impl Fn(u64, u64) -> ControlFlow<()> + Sync,
+    ) -> Result<ControlFlow<()>> {
+        let ours = || (1..=self.games).filter(|&number| self.shard.contains(number.into()));
+        let done = file.numbers().clone();
+        let (total, finished) =
+            (ours().count() as u64, ours().filter(|number| done.contains(number)).count() as u64);
+        if progress(finished, total).is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+        let (player, output) = (Player::new(self.weights, self.rule), Mutex::new((file, finished)));
+        let ended = ours().filter(|number| !done.contains(number)).par_bridge().try_for_each(|number| {
+            let game = self.play(&player, number);
+            let (file, finished) = &mut *output.lock().unwrap_or_else(PoisonError::into_inner);
+            if let Err(error) = file.append(&game) {
+                return ControlFlow::Break(Err(error));
+            }
+            *finished += 1;
+            progress(*finished, total).map_break(Ok)
+        });
+        ended.break_value().map_or(Ok(ControlFlow::Continue(())), |cause| cause.map(ControlFlow::Break))
+    }
+
+    fn fingerprint(&self) -> u32 {
+        let sizes: Vec<String> = self.sizes.iter().map(Size::to_string).collect();
+        let mut hasher = crc32fast::Hasher::new();
+        // A file that ends with its own checksum always has the same one, so that is left out.
+        hasher
+            .update(self.weights.map(Weights::to_bytes).as_ref().map_or(&[], |file| &file[..file.len() - 4]));
+        hasher.update(format!("{} {} {}", sizes.join(","), self.nodes, self.seed).as_bytes());
+        hasher.update(if let Purpose::Labels = self.purpose { b"labels" } else { b"" });
+        hasher.finalize()
+    }
+
+    fn play(&self, player: &Player, number: u32) -> Game {
+        let mut rng = dice(self.seed, number.into());
+        let size = self.sizes[number as usize % self.sizes.len()];
+        match self.purpose {
+            Purpose::Games { margin } => Game {
+                number,
+                ..self.game(player.sit(Effort::About(self.nodes), margin), player, size, &mut rng)
+            },
+            Purpose::Labels => Game { number, ..self.label(player, size, &mut rng) },
+        }
+    }
+
+    fn game(
+        &self,
+        mut think: impl FnMut(&Position) -> Vec<Rated>,
+        player: &Player,
+        size: Size,
+        rng: &mut Pcg64,
+    ) -> Game {
+        let mut position = player.opening(self.rule, size, rng.random_bool(BALANCED_GAMES), rng);
+        let mut turns: Vec<Turn> = position.moves().iter().copied().map(Turn::unscored).collect();
+        let (opening, mut dull) = (turns.len() as u8, Dull::default());
+        let outcome = loop {
+            if let Some(outcome) = position.outcome() {
+                break outcome;
+            }
+            let rated = think(&position);
+            let (best, explores) = (rated[0], rng.random_bool(EXPLORING_MOVES));
+            let other = explores.then(|| dispatch!(Isa::default(), |s| explore(s, player, &position, rng)));
+            let played = other.flatten().unwrap_or(best.point);
+            turns.push(Turn { played, best, rivals: rated[1..].into() });
+            // The last five plies of a win need no evaluation, so there is nothing to learn from them.
+            if best.score >= score::win_at(5) {
+                break Outcome::Win(position.to_move());
+            }
+            if dull.is_dead(best.score, position.moves().len()) || position.play(played).is_err() {
+                break Outcome::Draw;
+            }
+        };
+        Game { number: 0, size, opening, turns, outcome: Some(outcome) }
+    }
+
+    /// A quick game, cut off at one of the positions that a fit would learn from. Only that one is scored.
+    fn label(&self, player: &Player, size: Size, rng: &mut Pcg64) -> Game {
+        let game = self.game(player.sit(Effort::About(QUICK_NODES), 0), player, size, rng);
+        let valued = samples(self.rule, &game).into_iter().filter(|sample| sample.target.is_some());
+        let opening = valued.filter_map(|sample| u8::try_from(sample.ply).ok()).choose(rng).unwrap_or(0);
+        let moves: Vec<Point> = game.turns[..opening.into()].iter().map(|turn| turn.played).collect();
+        let position = Position::replay(self.rule, size, &moves).expect("the moves were just played");
+        let best = player.sit(Effort::Analysis(self.nodes), 0)(&position)[0];
+        let turns =
+            moves.into_iter().map(Turn::unscored).chain([Turn { best, ..Turn::unscored(best.point) }]);
+        Game { opening, turns: turns.collect(), outcome: None, ..game }
+    }
+}
+
+/// A legal move that meets any threat, drawn by its policy.
+fn explore<S: Simd>(simd: S, player: &Player, position: &Position, rng: &mut Pcg64) -> Option<Point> {
+    let mut board = Board::new(simd, position);
+    let cells: Bitboard = board.replies().1.iter().filter(|&point| board.is_legal(point)).collect();
+    let mut odds = Vec::new();
+    Evaluator::new(player.network.as_ref(), &board).policy(&mut board, &cells, |point, policy| {
+        odds.push((point, policy_odds(policy).powf(TEMPERATURE.recip())));
+    });
+    odds.choose_weighted(rng, |choice| choice.1).ok().map(|choice| choice.0)
+}

@@ -1,0 +1,219 @@
+use std::fs;
+use std::ops::ControlFlow::{Break, Continue};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::games::{Game, Rated, Turn};
+use super::samples::policy_target;
+use super::*;
+use crate::app::arena::{Pairs, Shard};
+use crate::evaluate::{Architecture, Evaluator, Network, Weights};
+use crate::game::{Outcome, Position, Rule};
+use crate::grid::{Color, Point, Size};
+use crate::platform::simd::Portable;
+use crate::sort::Board;
+
+fn batch(rule: Rule, games: u32) -> SelfPlay<'static> {
+    let sizes = [Size::default(), "9x12".parse().unwrap()].to_vec().leak();
+    let purpose = Purpose::Games { margin: 0 };
+    SelfPlay { rule, sizes, weights: None, purpose, nodes: 100, seed: 1, games, shard: Shard::WHOLE }
+}
+
+fn play_into(path: &Path, batch: &SelfPlay<'_>) -> anyhow::Result<Vec<Game>> {
+    assert!(batch.run(batch.open(path)?, |_, _| Continue(()))?.is_continue());
+    let mut games = read_games(path)?.1;
+    games.sort_by_key(|game| game.number);
+    Ok(games)
+}
+
+fn play(batch: &SelfPlay<'_>) -> Vec<Game> {
+    play_into(&tempfile::tempdir().unwrap().path().join("games"), batch).unwrap()
+}
+
+pub fn some_games(rule: Rule, games: u32) -> Vec<Game> {
+    play(&batch(rule, games))
+}
+
+fn gate(nodes: u64) -> Gate {
+    let starts = Starts::built_in(Rule::Freestyle, &[Size::default(), "12".parse().unwrap()]);
+    Gate { rule: Rule::Freestyle, starts, effort: Effort::Nodes(nodes), seed: 1 }
+}
+
+#[test]
+fn self_play_resumes_after_a_torn_write_and_shards_add_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |name: &str, shard: &str, seed| {
+        play_into(
+            &folder.path().join(name),
+            &SelfPlay { shard: shard.parse()?, seed, ..batch(Rule::Renju, 8) },
+        )
+    };
+    let whole = play("whole", "1/1", 1).unwrap();
+    assert_eq!(whole.len(), 8);
+    let bytes = fs::read(folder.path().join("whole")).unwrap();
+    for cut in [0, 5, 14, 17, bytes.len() / 2, bytes.len() - 1] {
+        fs::write(folder.path().join("torn"), &bytes[..cut]).unwrap();
+        assert_eq!(play("torn", "1/1", 1).unwrap(), whole);
+    }
+    let mut joined = [play("a", "1/2", 1).unwrap(), play("b", "2/2", 1).unwrap()].concat();
+    joined.sort_by_key(|game| game.number);
+    assert_eq!(joined, whole);
+
+    assert!(format!("{:#}", play("whole", "1/1", 2).unwrap_err()).contains("another rule, size, seed"));
+    for at in [15, 30] {
+        let damaged = [&bytes[..at], &[!bytes[at]], &bytes[at + 1..]].concat();
+        fs::write(folder.path().join("damaged"), &damaged).unwrap();
+        assert!(format!("{:#}", play("damaged", "1/1", 1).unwrap_err()).contains("byte 14"));
+        assert_eq!(fs::read(folder.path().join("damaged")).unwrap(), damaged);
+    }
+}
+
+#[test]
+fn games_record_their_outcome_and_the_rivals_of_each_move() {
+    let games = play(&SelfPlay { purpose: Purpose::Games { margin: 80 }, ..batch(Rule::Freestyle, 12) });
+    for game in &games {
+        let is_won = game.turns.last().unwrap().best.score == games::CERTAIN;
+        let winner = Color::of_ply(game.turns.len() - 1);
+        assert_eq!(game.outcome, Some(if is_won { Outcome::Win(winner) } else { Outcome::Draw }));
+    }
+    let turns = || games.iter().flat_map(|game| &game.turns);
+    assert!(turns().any(|turn| turn.rivals.len() > 1));
+    for Turn { best, rivals, .. } in turns() {
+        assert!(
+            rivals.iter().all(|rival| rival.point != best.point && rival.score >= best.score - 80),
+            "{rivals:?}"
+        );
+    }
+}
+
+#[test]
+fn a_rival_shares_the_policy_by_how_close_it_came() {
+    let rated = |x, score| Rated { point: Point::at(x, 0), score };
+    let turn =
+        Turn { played: Point::at(0, 0), best: rated(0, 100), rivals: [rated(1, 100), rated(2, 75)].into() };
+    let mut shares: Vec<_> =
+        policy_target(&turn).map(|(point, share)| (point.x(), (100.0 * share) as u32)).collect();
+    shares.sort_unstable();
+    assert_eq!(shares, [(0, 42), (1, 42), (2, 15)]);
+}
+
+#[test]
+fn a_labelled_game_has_one_scored_position() {
+    let games = play(&SelfPlay { purpose: Purpose::Labels, nodes: 2000, ..batch(Rule::Freestyle, 6) });
+    assert!(games.iter().all(|game| game.turns.len() == usize::from(game.opening) + 1));
+    assert_eq!(Validation::new(Rule::Freestyle, games).positions(), 6);
+}
+
+#[test]
+fn the_validation_sets_rank_the_shipped_weights_above_the_hand_set_tables() {
+    for rule in [Rule::Freestyle, Rule::Renju] {
+        let set = Validation::embedded(rule).unwrap();
+        let [shipped, classic] = [set.mark(Some(&Weights::embedded(rule))), set.mark(None)];
+        assert!(set.rule() == rule && set.positions() > 2500, "{}", set.positions());
+        assert!(shipped.value_loss < classic.value_loss && shipped.policy_loss < classic.policy_loss);
+        assert!(shipped.among_first.is_sorted() && shipped.among_first[0] > classic.among_first[0]);
+    }
+}
+
+#[test]
+fn games_of_each_size_are_held_out() {
+    let held_out = Samples::new(Rule::Freestyle, some_games(Rule::Freestyle, 260)).held_out;
+    let square = held_out.iter().filter(|lesson| lesson.game.size == Size::default()).count();
+    assert!(0 < square && square < held_out.len(), "{square} of {}", held_out.len());
+}
+
+#[test]
+fn equal_players_split_each_pair_and_a_blind_one_loses() {
+    let player = Player::new(None, Rule::Freestyle);
+    let blind = Weights::from_fn(Architecture::Rays, Rule::Freestyle, |_, _| 0);
+    let blind = Player::new(Some(&blind), Rule::Freestyle);
+    let run = |second, pairs| gate(200).run([&player, second], Pairs::default(), pairs, |_| Continue(()));
+    assert_eq!(run(&player, 4).0, [0, 0, 4, 0, 0]);
+    assert!(run(&blind, 6).score() > 0.8);
+}
+
+#[test]
+fn a_gate_stops_when_told_and_goes_on_from_its_results() {
+    let player = Player::new(None, Rule::Freestyle);
+    let until = |most| move |pairs: &Pairs| if pairs.count() < most { Continue(()) } else { Break(()) };
+    let stopped = gate(50).run([&player; 2], Pairs([1, 0, 0, 0, 0]), 100, until(3));
+    assert_eq!(stopped.0, [1, 0, 2, 0, 0]);
+    assert_eq!(gate(50).run([&player; 2], stopped, 5, until(100)).0, [1, 0, 4, 0, 0]);
+}
+
+#[test]
+fn a_trial_tells_the_setting_that_matters_from_one_that_does_not() {
+    let mut player = Player::new(None, Rule::Freestyle);
+    let mut contest = |name: &str, settings| Contest {
+        index: player.params.entries().iter().position(|entry| entry.0 == name).unwrap(),
+        settings,
+    };
+    // With no room for a second move, a search is no more than its policy.
+    let contests = [contest("policy_gap_base", [500, -100_000]), contest("aspiration", [40, 40])];
+    let results = trial(&gate(400), &player, &contests, 40, |_| {});
+    assert!(results[0].elo().low > 0.0, "{results:?}");
+    assert!(results[1].elo().low < 0.0 && results[1].elo().high > 0.0, "{results:?}");
+}
+
+fn fixture(name: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+fn outline(game: &Game) -> String {
+    let last = game.turns.last().unwrap();
+    format!("{} {} {} {} {}", game.size, game.opening, game.turns.len(), last.played, last.best.score)
+}
+
+#[test]
+fn games_of_version_1_still_open() {
+    let (rule, games) = read_games(&fixture("renju-v1.games")).unwrap();
+    assert_eq!(rule, Rule::Renju);
+    assert_eq!(
+        games.iter().map(outline).collect::<Vec<_>>(),
+        ["9x12 9 62 a11 4", "15x15 5 23 k9 8191", "9x12 3 62 h11 -1"]
+    );
+    assert!(games.iter().all(|game| game.outcome.is_none()));
+}
+
+#[test]
+fn a_file_of_version_1_takes_more_games() {
+    let (path, batch) = (tempfile::NamedTempFile::new().unwrap().into_temp_path(), batch(Rule::Renju, 5));
+    fs::copy(fixture("renju-v1.games"), &path).unwrap();
+    let before = read_games(&path).unwrap().1;
+    assert!(batch.run(batch.adopt(&path).unwrap(), |_, _| Continue(())).unwrap().is_continue());
+    let after = read_games(&path).unwrap().1;
+    assert!(after.len() == 5 && after.starts_with(&before) && after[4].outcome.is_some());
+    assert!(fs::read(&path).unwrap().starts_with(b"TENGEN-G\x02"));
+}
+
+#[test]
+fn games_of_version_2_still_open() {
+    let (rule, games) = read_games(&fixture("caro-v2.games")).unwrap();
+    let outline = |game: &Game| {
+        let rivals: usize = game.turns.iter().map(|turn| turn.rivals.len()).sum();
+        format!("{} {rivals} {:?}", outline(game), game.outcome.unwrap())
+    };
+    assert_eq!(rule, Rule::Caro);
+    assert_eq!(
+        games.iter().map(outline).collect::<Vec<_>>(),
+        ["15x15 4 79 j2 8191 44 Win(Black)", "9x12 9 62 c9 1 127 Draw"]
+    );
+}
+
+/// The value of one position, and its two likeliest moves.
+fn opinion(name: &str) -> String {
+    let weights = Weights::from_bytes(&fs::read(fixture(name)).unwrap()).unwrap();
+    let position = Position::from_moves(weights.rule(), Size::default(), "c3e4d6f5d5").unwrap();
+    let mut board = Board::new(Portable, &position);
+    let mut evaluator = Evaluator::new(Some(&Arc::new(Network::new(&weights, weights.rule()))), &board);
+    let (candidates, mut rated) = (board.candidates(), Vec::new());
+    evaluator.policy(&mut board, &candidates, |point, policy| rated.push((-policy, point.to_string())));
+    rated.sort();
+    format!("{} {} {}", evaluator.value(&mut board), rated[0].1, rated[1].1)
+}
+
+#[test]
+fn weights_of_each_version_still_mean_the_same() {
+    assert_eq!(opinion("freestyle-v1.weights"), "54 g6 d4");
+    assert_eq!(opinion("renju-v2.weights"), "291 d4 e6");
+}

@@ -1,0 +1,60 @@
+//! The pages, scripts and styles, which are part of the program.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::Html;
+use axum::routing::get;
+
+use super::Server;
+use crate::app::page::with_steps;
+
+/// A file's address is its path under `src/app/`, so an import means the same to the browser and the type checker.
+macro_rules! files {
+    ($($path:literal),* $(,)?) => { [$(($path, include_str!(concat!("..", $path)))),*] };
+}
+
+const FILES: [(&str, &str); 16] = files![
+    "/page/board.css",
+    "/page/board.js",
+    "/page/dom.js",
+    "/page/graph.js",
+    "/web/assets/analysis.js",
+    "/web/assets/app.css",
+    "/web/assets/app.js",
+    "/web/assets/flip.js",
+    "/web/assets/goban.js",
+    "/web/assets/icon.svg",
+    "/web/assets/insight.js",
+    "/web/assets/link.js",
+    "/web/assets/lobby.js",
+    "/web/assets/pages.css",
+    "/web/assets/table.js",
+    "/web/assets/tictactoe.js",
+];
+
+const PAGES: [(&str, &str); 5] = [
+    ("/", include_str!("assets/lobby.html")),
+    ("/table/{id}", include_str!("assets/table.html")),
+    ("/analysis", include_str!("assets/analysis.html")),
+    ("/flip", include_str!("assets/flip.html")),
+    ("/tictactoe", include_str!("assets/tictactoe.html")),
+];
+
+pub fn routes() -> Router<Arc<Server>> {
+    let mut routes = Router::new();
+    for (path, text) in FILES {
+        let kind = match path.rsplit('.').next() {
+            Some("css") => "text/css; charset=utf-8",
+            Some("svg") => "image/svg+xml",
+            _ => "text/javascript; charset=utf-8",
+        };
+        routes = routes.route(path, get(([(CONTENT_TYPE, kind)], text)));
+    }
+    for (path, markup) in PAGES {
+        routes =
+            routes.route(path, get(Html(include_str!("assets/frame.html").to_owned() + &with_steps(markup))));
+    }
+    routes
+}

@@ -1,0 +1,114 @@
+//! The server behind `tengen serve`. The pages in `assets/` only draw: every rule is judged here.
+//!
+//! A `keeper` task owns each table and writes it to the `store`. Each `socket` passes it one guest's
+//! commands, and sends back a `view`. Searches run on the threads of `engines`, so they hold nothing up.
+//!
+//! Write `|| async {}` and not `async || {}`. In a release build the compiler checks every async closure
+//! before it works out the sizes of the network's layers, which the server's engines hold: a cycle (E0391).
+
+mod assets;
+mod best;
+mod engines;
+mod guard;
+mod keeper;
+mod lobby;
+mod refusal;
+mod small_games;
+mod socket;
+mod store;
+mod study;
+pub mod table;
+mod view;
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use axum::extract::DefaultBodyLimit;
+use axum::routing::{get, post};
+use axum::serve::ListenerExt;
+use axum::{Router, middleware};
+use engines::Pool;
+use lobby::Lobby;
+use refusal::{MAX_BODY_MIB, Refusal};
+use store::Store;
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+
+/// How many tables' engines may think at once. Others wait their turn, off the clock.
+const TABLE_ENGINES: usize = 16;
+const STUDY_HASH_BYTES: usize = 64 << 20;
+
+/// What the user has set.
+pub struct Config {
+    pub address: SocketAddr,
+    /// The names that the server goes by, besides `localhost` and its addresses.
+    pub hosts: Vec<String>,
+    pub folder: PathBuf,
+    pub max_tables: usize,
+    pub max_connections: usize,
+    pub max_searches: usize,
+    /// The longest search.
+    pub max_time: Duration,
+    /// The engine's time for a move or a hint at a table.
+    pub move_time: Duration,
+    /// Those of one search, away from the tables.
+    pub threads: usize,
+}
+
+/// What all requests share.
+struct Server {
+    config: Config,
+    store: Store,
+    lobby: Lobby,
+    connections: Semaphore,
+    /// Two pools, so that no amount of analysis keeps a table waiting.
+    players: Pool,
+    students: Pool,
+}
+
+/// Serves until the process ends. `ready` hears the address once the stored tables are back.
+pub fn serve(config: Config, ready: impl FnOnce(SocketAddr) -> Result<()>) -> Result<()> {
+    tokio::runtime::Runtime::new()?.block_on(async {
+        let listener = TcpListener::bind(config.address).await;
+        let listener = listener.with_context(|| format!("cannot listen on {}", config.address))?;
+        let server = Arc::new(Server {
+            store: Store::open(&config.folder)?,
+            lobby: Lobby::default(),
+            connections: Semaphore::new(config.max_connections),
+            players: Pool::new(TABLE_ENGINES, 1, None),
+            students: Pool::new(config.max_searches, config.threads, Some(STUDY_HASH_BYTES)),
+            config,
+        });
+        lobby::restore(&server)?;
+        ready(listener.local_addr()?)?;
+        // A move is one small packet, which should not wait for company.
+        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+        Ok(axum::serve(listener, routes(server)).await?)
+    })
+}
+
+/// Only `/api` is for scripts. `/app` serves our own pages, and changes with them.
+fn routes(server: Arc<Server>) -> Router {
+    assets::routes()
+        .route("/api/best", post(best::best))
+        .route("/app/lobby", post(lobby::list))
+        .route("/app/tables", post(lobby::open))
+        .route("/app/tables/{id}", get(socket::connect))
+        .route("/app/tables/{id}/{file}", post(lobby::save))
+        .route("/app/board", post(study::board))
+        .route("/app/open", post(study::open))
+        .route("/app/save/{file}", post(study::save))
+        .route("/app/lines", post(study::lines))
+        .route("/app/solve", post(study::solve))
+        .route("/app/review", post(study::review))
+        .route("/app/flip", post(small_games::flip))
+        .route("/app/tictactoe", post(small_games::tictactoe))
+        .fallback(|| async { Refusal::not_found("there is no such page") })
+        .method_not_allowed_fallback(|| async { Refusal::wrong_method() })
+        .layer(DefaultBodyLimit::max(MAX_BODY_MIB << 20))
+        .layer(middleware::from_fn_with_state(Arc::clone(&server), guard::check))
+        .with_state(server)
+}

@@ -1,0 +1,203 @@
+//! One guest's connection to a table.
+//!
+//! The first message says who the guest is, and each later one is a command. Every command is answered by
+//! `{"done": true}` or `{"error": "..."}`, and every change by the whole `{"table": ...}`, so a page that
+//! comes back after a gap has missed nothing.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::{Path, State};
+use axum::response::Response;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tokio::select;
+use tokio::task::JoinSet;
+use tokio::time::{interval, timeout};
+
+use super::keeper::{Handle, think};
+use super::table::{Command, Guest};
+use super::{Refusal, Server, view};
+use crate::play::in_words;
+
+const MAX_MESSAGE_KIB: usize = 4;
+/// A message up to this long is read to its end before it is refused. A longer one ends the connection.
+const MAX_READ_KIB: usize = 64;
+/// The most commands in a second, and the most of them that are messages to the table.
+const COMMANDS_A_SECOND: u32 = 20;
+const MESSAGES_A_SECOND: u32 = 2;
+/// How long a peer may take to say who it is or to accept a message, and the time between pings.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// How long a peer that is turned away may take to hang up.
+const FAREWELL: Duration = Duration::from_secs(1);
+
+pub async fn connect(
+    State(server): State<Arc<Server>>,
+    Path(id): Path<String>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let limit = MAX_READ_KIB << 10;
+    let upgrade = upgrade.read_buffer_size(MAX_MESSAGE_KIB << 10);
+    upgrade.max_frame_size(limit).max_message_size(limit).on_upgrade(move |socket| async move {
+        let mut peer = Peer(socket);
+        if let Err(Some(refusal)) = attend(&server, &id, &mut peer).await {
+            drop(timeout(FAREWELL, peer.turn_away(refusal)).await);
+        }
+    })
+}
+
+/// Why a connection ends, if there is still someone to tell.
+type Parting = Option<Refusal>;
+
+async fn attend(server: &Arc<Server>, id: &str, peer: &mut Peer) -> Result<(), Parting> {
+    let _place = server.connections.try_acquire().map_err(|_| {
+        Refusal::unavailable(format_args!(
+            "the limit of {} connections is reached",
+            server.config.max_connections
+        ))
+    })?;
+    let guest: Guest = timeout(PATIENCE, peer.receive()).await.map_err(|_| None)???;
+    guest.check().map_err(Refusal::from)?;
+    let handle = server.lobby.find(id)?;
+    let (mut snapshots, mut present) = (handle.snapshots.clone(), handle.present.subscribe());
+    let (mut visit, mut pings) = (Visit::begin(handle, guest), interval(PATIENCE));
+    snapshots.mark_unchanged();
+    loop {
+        let message = select! {
+            biased;
+            changed = snapshots.changed() => {
+                changed.map_err(|_| Refusal::not_found("the table has closed"))?;
+                visit.view()
+            }
+            Ok(()) = present.changed() => visit.view(),
+            Some(Ok(hint)) = visit.hints.join_next() => hint,
+            _ = pings.tick() => {
+                peer.deliver(Message::Ping(Default::default())).await?;
+                continue;
+            }
+            command = peer.receive() => match visit.obey(server, command?).await {
+                Ok(()) => json!({ "done": true }),
+                Err(refusal) => json!({ "error": refusal.cause }),
+            },
+        };
+        peer.send(message).await?;
+    }
+}
+
+struct Peer(WebSocket);
+
+impl Peer {
+    /// The inner error is that of a message that makes no sense, after which the connection goes on.
+    async fn receive<T: DeserializeOwned>(&mut self) -> Result<Result<T, Refusal>, Parting> {
+        let unreadable = || Refusal::bad(format_args!("a message is text of at most {MAX_MESSAGE_KIB} KiB"));
+        loop {
+            match self.0.recv().await.ok_or(None)?.map_err(|_| unreadable())? {
+                Message::Text(text) if text.len() > MAX_MESSAGE_KIB << 10 => return Ok(Err(unreadable())),
+                Message::Text(text) => {
+                    return Ok(serde_json::from_str(&text)
+                        .map_err(|error| Refusal::bad(format_args!("bad JSON: {error}"))));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A browser cannot read the refusal of a handshake, so it comes as a last message. The peer hangs up
+    /// first, because closing a socket with unread bytes resets it, and that message could be lost.
+    async fn turn_away(mut self, refusal: Refusal) -> Result<(), Parting> {
+        self.send(json!({ "error": refusal.cause, "closed": true })).await?;
+        self.deliver(Message::Close(None)).await?;
+        while let Some(Ok(_)) = self.0.recv().await {}
+        Ok(())
+    }
+
+    async fn send(&mut self, message: Value) -> Result<(), Parting> {
+        self.deliver(Message::text(message.to_string())).await
+    }
+
+    async fn deliver(&mut self, message: Message) -> Result<(), Parting> {
+        timeout(PATIENCE, self.0.send(message)).await.ok().and_then(Result::ok).ok_or(None)
+    }
+}
+
+/// A guest's presence at a table, which ends when this is dropped.
+struct Visit {
+    handle: Handle,
+    guest: Guest,
+    commands: Rate,
+    messages: Rate,
+    hints: JoinSet<Value>,
+}
+
+impl Visit {
+    fn begin(handle: Handle, guest: Guest) -> Self {
+        handle.present.send_modify(|present| present.push(guest.clone()));
+        let (commands, messages) =
+            (Rate::new(COMMANDS_A_SECOND, "commands"), Rate::new(MESSAGES_A_SECOND, "messages"));
+        Self { handle, guest, commands, messages, hints: JoinSet::new() }
+    }
+
+    fn view(&self) -> Value {
+        json!({ "table": view::table(&self.handle, &self.guest.key) })
+    }
+
+    async fn obey(&mut self, server: &Arc<Server>, command: Result<Command, Refusal>) -> Result<(), Refusal> {
+        self.commands.count()?;
+        let command = command?;
+        match command {
+            Command::Say(_) => self.messages.count()?,
+            Command::Hint if !self.hints.is_empty() => return Err(Refusal::bad("a hint is on its way")),
+            _ => {}
+        }
+        self.handle.order(self.guest.clone(), command.clone()).await?;
+        if command == Command::Hint {
+            self.hints.spawn(hint(Arc::clone(server), self.handle.clone()));
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Visit {
+    fn drop(&mut self) {
+        self.handle.present.send_modify(|present| {
+            present.iter().position(|guest| *guest == self.guest).map(|index| present.remove(index));
+        });
+    }
+}
+
+async fn hint(server: Arc<Server>, handle: Handle) -> Value {
+    let game = handle.snapshot().table.game.clone();
+    let progress = view::progress(&game);
+    match think(&server, game).await {
+        Ok((actions, _)) => {
+            json!({ "hint": { "progress": progress, "actions": actions, "words": in_words(&actions) } })
+        }
+        Err(refusal) => json!({ "error": refusal.cause }),
+    }
+}
+
+/// Allows so many of something in each second.
+struct Rate {
+    most: u32,
+    what: &'static str,
+    since: Instant,
+    count: u32,
+}
+
+impl Rate {
+    fn new(most: u32, what: &'static str) -> Self {
+        Self { most, what, since: Instant::now(), count: 0 }
+    }
+
+    fn count(&mut self) -> Result<(), Refusal> {
+        if self.since.elapsed() >= Duration::from_secs(1) {
+            (self.since, self.count) = (Instant::now(), 0);
+        }
+        if self.count == self.most {
+            return Err(Refusal::bad(format_args!("too fast: at most {} {} a second", self.most, self.what)));
+        }
+        self.count += 1;
+        Ok(())
+    }
+}

@@ -1,0 +1,84 @@
+//! Choosing an instruction set at run time.
+
+use std::str::FromStr;
+
+#[cfg(target_arch = "x86_64")]
+use super::{Avx2, Avx512};
+use crate::game::Error;
+
+/// An instruction set that both this build and this processor have.
+#[derive(Clone, Copy, Debug)]
+pub enum Isa {
+    /// Plain Rust, for any processor.
+    Portable,
+    /// x86-64 with AVX2.
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    /// x86-64 with AVX-512 and VNNI.
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+}
+
+impl Isa {
+    /// Every usable set, slowest first.
+    pub fn available() -> Vec<Self> {
+        [
+            Some(Self::Portable),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Self::Avx512),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+
+    /// The name that `--isa` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+        }
+    }
+}
+
+impl Default for Isa {
+    /// The fastest usable set.
+    fn default() -> Self {
+        Self::available().pop().unwrap_or(Self::Portable)
+    }
+}
+
+impl FromStr for Isa {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let name = text.to_ascii_lowercase();
+        Self::available().into_iter().find(|isa| isa.name() == name).ok_or_else(|| match name.as_str() {
+            "avx2" => Error::Invalid("this processor lacks AVX2".into()),
+            "avx512" => Error::Invalid("this processor lacks AVX-512 with VNNI".into()),
+            _ => Error::syntax(text, "an instruction set: portable, avx2 or avx512"),
+        })
+    }
+}
+
+/// Evaluates an expression that is generic over a [`Simd`](super::Simd) token, with the token of an [`Isa`].
+macro_rules! dispatch {
+    ($isa:expr, |$simd:ident| $body:expr) => {
+        match $isa {
+            $crate::platform::simd::Isa::Portable => {
+                let $simd = $crate::platform::simd::Portable;
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::platform::simd::Isa::Avx2($simd) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::platform::simd::Isa::Avx512($simd) => $body,
+        }
+    };
+}
+pub(crate) use dispatch;

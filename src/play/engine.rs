@@ -1,0 +1,56 @@
+//! The engine at a table, as a player and as the giver of hints.
+
+use std::time::Duration;
+
+use rand::SeedableRng;
+use rand_pcg::Pcg64;
+
+use super::{Game, Seat};
+use crate::engine::{Engine, Limits, Stop};
+use crate::game::Error;
+use crate::opening::{Action, Judge, decide};
+
+const HINT_LEVEL: u8 = 10;
+
+impl Game {
+    /// The level at which the engine acts for the player whose turn it is. A person's hint is its best.
+    pub fn level(&self) -> u8 {
+        match self.turn().map(|player| self.seat(player)) {
+            Some(Seat::Engine(level)) => level,
+            _ => HINT_LEVEL,
+        }
+    }
+
+    /// Whether the game waits for an engine.
+    pub fn awaits_engine(&self) -> bool {
+        self.turn().is_some_and(|player| self.seat(player) != Seat::Person)
+    }
+
+    /// What the engine would do for the player whose turn it is. An opening may call for several actions.
+    pub fn think(&self, engine: &mut Engine, limits: &Limits, stop: &Stop) -> Result<Vec<Action>, Error> {
+        let player = self.turn().ok_or(Error::GameOver)?;
+        engine.set_level(self.level())?;
+        let limits = match self.clock(player).zip(self.setup().clock) {
+            Some((left, clock)) => limits
+                .clone()
+                .with_clock(Duration::from_millis(left), Duration::from_millis(clock.increment_ms)),
+            None => limits.clone(),
+        };
+        let Some(opening) = self.opening() else {
+            return Ok(vec![Action::Cell(
+                engine.search(self.position(), &limits, stop, |_| {})?.best_move(),
+            )]);
+        };
+        let mut rng = engine.seed().map_or_else(Pcg64::from_os_rng, Pcg64::seed_from_u64);
+        Ok(decide(&mut Judge::new(engine, &limits, stop), opening, &mut rng)?.actions)
+    }
+
+    /// Plays what [`Self::think`] gave.
+    pub fn act_as_engine(&mut self, actions: &[Action]) -> Result<(), Error> {
+        for &action in actions {
+            // The engine names a foul only when every free cell is one, and then it has lost.
+            self.act(action).or_else(|_| self.apply(action))?;
+        }
+        Ok(())
+    }
+}
