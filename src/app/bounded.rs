@@ -3,14 +3,14 @@
 use std::io::{self, BufRead, Read};
 
 /// A line without its `\n`.
-pub struct Line {
+pub struct BoundedLine {
     pub bytes: Vec<u8>,
     /// Whether it was longer than the limit, so that these bytes are only its start.
     pub is_cut: bool,
 }
 
 /// The lines of `input`, each cut to `limit` bytes.
-pub fn lines(mut input: impl BufRead, limit: usize) -> impl Iterator<Item = io::Result<Line>> {
+pub fn lines(mut input: impl BufRead, limit: usize) -> impl Iterator<Item = io::Result<BoundedLine>> {
     let mut is_cut = false;
     let mut next = move || {
         // The rest of a long line is skipped only now, so that even an endless one can be refused.
@@ -21,7 +21,7 @@ pub fn lines(mut input: impl BufRead, limit: usize) -> impl Iterator<Item = io::
         let count = input.by_ref().take(limit as u64 + 1).read_until(b'\n', &mut bytes)?;
         is_cut = bytes.pop_if(|byte| *byte == b'\n').is_none() && count > limit;
         bytes.truncate(limit);
-        Ok((count > 0).then_some(Line { bytes, is_cut }))
+        Ok((count > 0).then_some(BoundedLine { bytes, is_cut }))
     };
     std::iter::from_fn(move || next().transpose())
 }

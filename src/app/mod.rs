@@ -7,6 +7,7 @@ mod flip_attempt;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod jsonl;
+mod lock;
 mod page;
 pub mod protocol;
 mod train;

@@ -7,7 +7,7 @@ use crate::evaluate::{classic, score};
 use crate::game::{Error, Position};
 use crate::grid::{Bitboard, Color, Point};
 use crate::platform::simd::Portable;
-use crate::search::{Summary, root_moves};
+use crate::search::{SearchResult, root_moves};
 use crate::sort::{Board, Rank};
 
 /// Below this many stones every level varies its play, so that one winning line cannot be replayed.
@@ -54,8 +54,8 @@ impl Level {
 
 impl Style {
     /// Moves the chosen line to the front. A forced result is never left to chance.
-    pub fn choose(&self, summary: &mut Summary, rng: &mut impl Rng) {
-        let lines = &mut summary.lines;
+    pub fn choose(&self, result: &mut SearchResult, rng: &mut impl Rng) {
+        let lines = &mut result.lines;
         if !score::is_forced(lines[0].0) {
             let noisy = lines.iter().take(self.lines).map(|line| line.0 + rng.random_range(0..=self.noise));
             let chosen = noisy.enumerate().min_by_key(|&(_, score)| -score).map_or(0, |(index, _)| index);
@@ -65,7 +65,7 @@ impl Style {
 }
 
 /// Level 1: the pipeline with no search. It attacks at its best cell unless the opponent's is better.
-pub fn play_classic(position: &Position, barred: Bitboard, rng: &mut impl Rng) -> Summary {
+pub fn play_classic(position: &Position, barred: Bitboard, rng: &mut impl Rng) -> SearchResult {
     let mut board = Board::new(Portable, position);
     let us = board.to_move();
     // Only a four narrows its choice: anything slower it must notice by the scores.
@@ -90,5 +90,5 @@ pub fn play_classic(position: &Position, barred: Bitboard, rng: &mut impl Rng) -
         ours
     });
     let score = if position.wins(point, us) { score::win_at(1) } else { (attack - danger).clamp(-500, 500) };
-    Summary { lines: vec![(score, vec![point])], depth: 1, ..Summary::default() }
+    SearchResult { lines: vec![(score, vec![point])], depth: 1, ..SearchResult::default() }
 }

@@ -1,6 +1,6 @@
-//! How large the hash table is.
+//! How large the transposition table is.
 
-use crate::search::{Budget, Table};
+use crate::search::{Budget, TranspositionTable};
 
 const MIB: usize = 1 << 20;
 /// The program, its weights and the tables of every rule.
@@ -19,7 +19,7 @@ pub struct Memory {
     pub hash: Option<usize>,
     pub process: Option<usize>,
     /// With the size that was asked for.
-    table: Option<(usize, Table)>,
+    table: Option<(usize, TranspositionTable)>,
 }
 
 impl Memory {
@@ -29,7 +29,7 @@ impl Memory {
 
     /// The table for a search. By default it grows with the searches and no faster, because a table that
     /// fits the cache is quicker and a fresh page costs time.
-    pub fn table(&mut self, budget: &Budget, threads: usize) -> &Table {
+    pub fn table(&mut self, budget: &Budget, threads: usize) -> &TranspositionTable {
         let nodes = match (budget.time, budget.nodes) {
             (None, u64::MAX) => OPEN_ENDED_NODES.min(200.0 * 1.6_f64.powi(budget.depth as i32)),
             (None, nodes) => nodes as f64,
@@ -41,18 +41,18 @@ impl Memory {
 
         self.table.take_if(|table| table.0 != bytes);
         let (_, table) = self.table.get_or_insert_with(|| {
-            let table = Table::new(bytes);
+            let table = TranspositionTable::new(bytes);
             // Large pages are all cleared within the first few nodes, which only a long search can afford.
             if bytes <= fitting {
                 table.prefer_large_pages();
             }
             (bytes, table)
         });
-        table.grow_older();
+        table.next_generation();
         table
     }
 
-    /// The most that the solver's tables may grow to, beside the hash table.
+    /// The most that the solver's tables may grow to, beside the transposition table.
     pub fn solver_size(&self, threads: usize) -> usize {
         let left = self.allowed(threads).saturating_sub(self.table.as_ref().map_or(0, |table| table.0));
         self.hash.unwrap_or(LARGEST_DEFAULT).min(left).max(SMALLEST)

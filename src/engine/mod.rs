@@ -25,7 +25,7 @@ use crate::evaluate::{Network, Weights};
 use crate::game::{Error, Position, Rule};
 use crate::grid::Bitboard;
 use crate::platform::simd::{Isa, dispatch};
-use crate::search::{Budget, Experience, Params, Search, Summary};
+use crate::search::{Budget, Histories, Params, Search, SearchResult};
 
 pub const MAX_THREADS: usize = 256;
 
@@ -45,7 +45,7 @@ impl Stop {
     }
 }
 
-/// A player with its hash table and threads. Keep one for a whole game: it learns from each search.
+/// A player with its transposition table and threads. Keep one for a whole game: it learns from each search.
 ///
 /// ```
 /// use std::time::Duration;
@@ -72,7 +72,7 @@ pub struct Engine {
 
     // Made when a search first needs them.
     network: Option<Arc<Network>>,
-    experiences: Vec<Box<Experience>>,
+    histories: Vec<Box<Histories>>,
     pool: Option<ThreadPool>,
 }
 
@@ -93,7 +93,7 @@ impl Engine {
             weights: None,
             isa: Isa::default(),
             network: None,
-            experiences: Vec::new(),
+            histories: Vec::new(),
             pool: None,
         }
     }
@@ -124,12 +124,12 @@ impl Engine {
         self.seed
     }
 
-    /// Sizes the hash table in bytes. By default it grows with the searches, up to 256 MiB.
+    /// Sizes the transposition table in bytes. By default it grows with the searches, up to 256 MiB.
     pub fn set_hash_size(&mut self, bytes: Option<usize>) {
         self.memory.hash = bytes;
     }
 
-    /// Keeps the whole process under this many bytes, by shrinking the hash table if need be.
+    /// Keeps the whole process under this many bytes, by shrinking the transposition table if need be.
     pub fn set_memory_limit(&mut self, bytes: Option<usize>) {
         self.memory.process = bytes;
     }
@@ -144,7 +144,7 @@ impl Engine {
     /// Forgets what earlier searches learned.
     pub fn clear(&mut self) {
         self.memory.clear();
-        self.experiences.clear();
+        self.histories.clear();
     }
 
     /// Chooses a move. It fails only if the game is over or a thread cannot start.
@@ -162,14 +162,13 @@ impl Engine {
     ) -> Result<Report, Error> {
         let budget = limits.budget();
         let start = budget.start;
-        let report = |summary: &Summary| {
-            let mut report = Report::new(summary, start.elapsed());
+        let report = |result: &SearchResult| {
+            let mut report = Report::new(result, start.elapsed());
             report.lines.truncate(limits.lines.max(1));
             report
         };
-        let summary =
-            self.think(position, limits, budget, stop, &mut |summary| progress(&report(summary)))?;
-        Ok(report(&summary))
+        let result = self.think(position, limits, budget, stop, &mut |result| progress(&report(result)))?;
+        Ok(report(&result))
     }
 
     /// Among how many of its best lines it picks its move in this position.
@@ -178,7 +177,7 @@ impl Engine {
     }
 
     /// A search with all that it counted, for the benchmark.
-    pub(crate) fn summarise(&mut self, position: &Position, limits: &Limits) -> Result<Summary, Error> {
+    pub(crate) fn summarise(&mut self, position: &Position, limits: &Limits) -> Result<SearchResult, Error> {
         self.think(position, limits, limits.budget(), &Stop::default(), &mut |_| {})
     }
 
@@ -188,14 +187,14 @@ impl Engine {
         limits: &Limits,
         mut budget: Budget,
         stop: &Stop,
-        progress: &mut dyn FnMut(&Summary),
-    ) -> Result<Summary, Error> {
+        progress: &mut dyn FnMut(&SearchResult),
+    ) -> Result<SearchResult, Error> {
         if position.outcome().is_some() {
             return Err(Error::GameOver);
         }
         let barred: Bitboard =
             limits.barred.iter().copied().filter(|&point| position.is_empty(point)).collect();
-        let mut rng = self.dice(position);
+        let mut rng = self.rng_for(position);
         if self.level == Level::CLASSIC {
             return Ok(level::play_classic(position, barred, &mut rng));
         }
@@ -217,20 +216,20 @@ impl Engine {
             barred,
             pool: self.pool.as_ref(),
         };
-        let mut summary = dispatch!(self.isa, |simd| search.run(simd, &mut self.experiences, progress));
-        style.choose(&mut summary, &mut rng);
-        Ok(summary)
+        let mut result = dispatch!(self.isa, |simd| search.run(simd, &mut self.histories, progress));
+        style.choose(&mut result, &mut rng);
+        Ok(result)
     }
 
     /// A seeded generator depends on the position alone, not on the requests that came before.
-    fn dice(&self, position: &Position) -> Pcg64 {
+    fn rng_for(&self, position: &Position) -> Pcg64 {
         let Some(seed) = self.seed else { return Pcg64::from_os_rng() };
         let stir = |seed: u64, index: usize| Pcg64::seed_from_u64(seed ^ index as u64).random();
         Pcg64::seed_from_u64(position.moves().iter().map(|point| point.index()).fold(stir(seed, 0), stir))
     }
 
     fn prepare_threads(&mut self) -> Result<(), Error> {
-        self.experiences.resize_with(self.threads, Experience::new);
+        self.histories.resize_with(self.threads, Histories::new);
         if self.threads > 1 && self.pool.is_none() {
             let pool = ThreadPoolBuilder::new().num_threads(self.threads - 1).build();
             self.pool =

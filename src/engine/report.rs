@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::evaluate::score::Score;
 use crate::grid::Point;
-use crate::search::Summary;
+use crate::search::SearchResult;
 
 /// A move, its score and the play expected to follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,23 +26,23 @@ pub struct Report {
     pub depth: u32,
     /// The greatest ply that any line reached.
     pub selective_depth: u32,
-    /// The stones made, over all threads.
+    /// The nodes searched, over all threads.
     pub nodes: u64,
     /// The time taken.
     pub time: Duration,
 }
 
 impl Report {
-    pub(super) fn new(summary: &Summary, time: Duration) -> Self {
+    pub(super) fn new(result: &SearchResult, time: Duration) -> Self {
         Self {
-            lines: summary
+            lines: result
                 .lines
                 .iter()
                 .map(|(score, pv)| Line { score: Score(*score), pv: pv.clone() })
                 .collect(),
-            depth: summary.depth,
-            selective_depth: summary.depth.max(summary.deepest as u32),
-            nodes: summary.nodes,
+            depth: result.depth,
+            selective_depth: result.depth.max(result.deepest as u32),
+            nodes: result.nodes,
             time,
         }
     }

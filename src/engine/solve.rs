@@ -14,7 +14,7 @@ use crate::solve::{Allowance, Problem, Verdict, WinKind};
 pub struct Solution {
     /// A proven win, none, or unknown.
     pub verdict: Verdict,
-    /// The stones made, over all threads.
+    /// The nodes searched, over all threads.
     pub nodes: u64,
     /// The time taken.
     pub time: Duration,

@@ -10,7 +10,7 @@ mod tests;
 mod words;
 
 pub use game::{Game, fouls};
-pub use setup::{Clock, Seat, Setup, Start};
+pub use setup::{Seat, Setup, Start, TimeControl};
 pub use words::in_words;
 
 use crate::game::Error;

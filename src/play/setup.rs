@@ -17,7 +17,7 @@ pub struct Setup {
     /// Who holds Black and who White, until a swap.
     pub seats: [Seat; 2],
     pub opening: Option<OpeningRule>,
-    pub clock: Option<Clock>,
+    pub clock: Option<TimeControl>,
 }
 
 impl Setup {
@@ -27,7 +27,7 @@ impl Setup {
                 Engine::new().set_level(level)?;
             }
         }
-        self.clock.map_or(Ok(()), Clock::check)
+        self.clock.map_or(Ok(()), TimeControl::check)
     }
 }
 
@@ -91,12 +91,12 @@ impl Start {
 
 /// Each side's time for the game, and what it gains with each turn. It parses from `5+3`: minutes, then seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Clock {
+pub struct TimeControl {
     pub ms: u64,
     pub increment_ms: u64,
 }
 
-impl Clock {
+impl TimeControl {
     const DAY_MS: u64 = 86_400_000;
 
     fn check(self) -> Result<(), Error> {
@@ -107,7 +107,7 @@ impl Clock {
     }
 }
 
-impl FromStr for Clock {
+impl FromStr for TimeControl {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {

@@ -8,7 +8,7 @@ use crate::grid::Size;
 
 /// What the user says about a file.
 #[derive(Clone, Copy, Default)]
-pub struct Options {
+pub struct ReadOptions {
     /// The rule of every game, but for a JSON object that has its own.
     pub rule: Option<Rule>,
     /// The board, where the file states none.
@@ -22,7 +22,7 @@ pub struct Options {
 /// The content of a game file, ready to be read one game at a time.
 pub struct GameFile {
     content: Content,
-    options: Options,
+    options: ReadOptions,
 }
 
 /// SGF and RenLib stay bytes, since their moves must not depend on the charset of their comments.
@@ -37,7 +37,7 @@ enum Content {
 }
 
 impl GameFile {
-    pub fn new(mut bytes: Vec<u8>, mut options: Options) -> Result<Self, Error> {
+    pub fn new(mut bytes: Vec<u8>, mut options: ReadOptions) -> Result<Self, Error> {
         if bytes.starts_with(renlib::MAGIC) {
             return Ok(Self { content: Content::RenLib(bytes), options });
         }

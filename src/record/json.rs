@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use serde_json::{Deserializer, Value};
 
-use super::{Games, Options, Record, games_from};
+use super::{Games, ReadOptions, Record, games_from};
 use crate::game::{Error, PositionJson};
 
-pub fn read(text: &str, options: Options) -> Games<'_> {
+pub fn read(text: &str, options: ReadOptions) -> Games<'_> {
     let values = Deserializer::from_str(text).into_iter().flat_map(|value| match value {
         Ok(Value::Array(items)) => items.into_iter().map(Ok).collect(),
         other => vec![other],
@@ -20,7 +20,7 @@ pub fn read(text: &str, options: Options) -> Games<'_> {
 
 impl Record {
     /// The game that a JSON object describes. The options fill in missing keys.
-    pub fn from_json(object: &Value, options: Options) -> Result<Self, Error> {
+    pub fn from_json(object: &Value, options: ReadOptions) -> Result<Self, Error> {
         let json = PositionJson::deserialize(object).map_err(|error| Error::Invalid(error.to_string()))?;
         let count = json.stones_set_up();
         let position =

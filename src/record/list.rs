@@ -4,14 +4,14 @@
 
 use std::io::{self, Write};
 
-use super::{Games, Options, Record, games_from, text};
+use super::{Games, ReadOptions, Record, games_from, text};
 use crate::game::{Error, Rule, parse_moves};
 use crate::grid::{Point, Size};
 
 /// A game of no moves, which a blank line cannot be.
 const EMPTY: &str = "-";
 
-pub fn read(text: &str, options: Options) -> Games<'_> {
+pub fn read(text: &str, options: ReadOptions) -> Games<'_> {
     let one_move_a_line = has_one_move_a_line(text);
     let mut lines = text::lines(text).peekable();
     let mut is_first = true;

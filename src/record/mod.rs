@@ -13,7 +13,7 @@ mod text;
 mod tree;
 mod write;
 
-pub use file::{GameFile, Options};
+pub use file::{GameFile, ReadOptions};
 pub use text::{from_toml, lines};
 pub use write::{Format, Writer};
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::iter;
 
-use super::{Games, Move, Options, Record, text};
+use super::{Games, Move, ReadOptions, Record, text};
 use crate::game::{Error, Rule};
 use crate::grid::{Point, Size};
 
@@ -13,7 +13,7 @@ const NO_NAME: &str = "?";
 const TIMEOUT: i64 = 15;
 
 /// What a line below the header holds.
-enum Line<'a> {
+enum PsqLine<'a> {
     Move(i64, i64, Option<i64>),
     Status(i64),
     /// The Gomocup judge ends with a number and the league, as in `1,Renju`. We end with `rule=renju`.
@@ -22,7 +22,7 @@ enum Line<'a> {
     Broken,
 }
 
-impl<'a> Line<'a> {
+impl<'a> PsqLine<'a> {
     fn of(line: &'a str) -> Self {
         let mut fields = line.split(',').map(str::trim);
         let fields: [_; 4] = std::array::from_fn(|_| fields.next());
@@ -59,13 +59,13 @@ pub fn is_psq(text: &str) -> bool {
 pub fn is_rec(text: &str) -> bool {
     let mut lines = text::lines(text).take(3).enumerate();
     let first_move =
-        lines.find(|(_, (_, line))| !matches!(Line::of(line), Line::Name(_)) || line.starts_with('#'));
+        lines.find(|(_, (_, line))| !matches!(PsqLine::of(line), PsqLine::Name(_)) || line.starts_with('#'));
     first_move.is_some_and(|(names, (number, line))| {
-        matches!(Line::of(line), Line::Move(_, _, Some(_))) && (names == 2 || number == 3)
+        matches!(PsqLine::of(line), PsqLine::Move(_, _, Some(_))) && (names == 2 || number == 3)
     })
 }
 
-pub fn read(text: &str, options: Options) -> Games<'_> {
+pub fn read(text: &str, options: ReadOptions) -> Games<'_> {
     let mut lines = text::lines(text).skip_while(|(_, line)| header(line).is_none()).peekable();
     Box::new(iter::from_fn(move || {
         let (start, line) = lines.next()?;
@@ -77,9 +77,9 @@ pub fn read(text: &str, options: Options) -> Games<'_> {
     }))
 }
 
-pub fn read_rec(text: &str, options: Options) -> Games<'_> {
+pub fn read_rec(text: &str, options: ReadOptions) -> Games<'_> {
     let size = options.size.or(Size::new(20, 20)).unwrap_or_default();
-    let is_name = |(_, line): &(usize, &str)| matches!(Line::of(line), Line::Name(_));
+    let is_name = |(_, line): &(usize, &str)| matches!(PsqLine::of(line), PsqLine::Name(_));
     let mut lines = text::lines(text).peekable();
     Box::new(iter::from_fn(move || {
         let start = lines.peek()?.0;
@@ -99,7 +99,7 @@ fn read_body<'a>(
     lines: impl Iterator<Item = (usize, &'a str)>,
     size: Size,
     origin: i64,
-    options: Options,
+    options: ReadOptions,
 ) -> Result<Record, Error> {
     let mut record = Record::new(Rule::default(), size, []);
     let mut names = Vec::new();
@@ -108,8 +108,8 @@ fn read_body<'a>(
     let mut timed = None;
     for (number, line) in lines {
         let broken = |(number, line)| Error::syntax(line, "a move such as 8,8,250").in_line(number);
-        match Line::of(line) {
-            Line::Move(x, y, time) => {
+        match PsqLine::of(line) {
+            PsqLine::Move(x, y, time) => {
                 // A last move without the time that the others have may have lost digits too.
                 let cut_off = *timed.get_or_insert(time.is_some()) && time.is_none();
                 if end.is_some() || cut_off {
@@ -118,10 +118,10 @@ fn read_body<'a>(
                 add_move(&mut record, [x, y], origin, time).map_err(|error| error.in_line(number))?;
                 continue;
             }
-            Line::Status(status) if status <= 0 || status == TIMEOUT || end.is_some() => {}
-            Line::League(league) if end.is_some() => record.rule = rule_of(league).unwrap_or(record.rule),
-            Line::Name(name) if names.len() < 2 => names.push(if name == NO_NAME { "" } else { name }),
-            Line::Name(_) => {}
+            PsqLine::Status(status) if status <= 0 || status == TIMEOUT || end.is_some() => {}
+            PsqLine::League(league) if end.is_some() => record.rule = rule_of(league).unwrap_or(record.rule),
+            PsqLine::Name(name) if names.len() < 2 => names.push(if name == NO_NAME { "" } else { name }),
+            PsqLine::Name(_) => {}
             _ => return Err(broken((number, line))),
         }
         end.get_or_insert((number, line));
@@ -167,7 +167,7 @@ fn name_line(name: &str) -> String {
     let name = name.replace(char::is_control, " ");
     match name.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}') {
         "" => NO_NAME.to_owned(),
-        name if matches!(Line::of(name), Line::Name(_)) && header(name).is_none() => name.to_owned(),
+        name if matches!(PsqLine::of(name), PsqLine::Name(_)) && header(name).is_none() => name.to_owned(),
         name => format!("\"{}\"", name.replace(',', ";")),
     }
 }

@@ -1,7 +1,7 @@
 //! RenLib's `.lib`: a header, then a tree in pre-order with a move byte and a flag byte for each node.
 
 use super::tree::Tree;
-use super::{Games, Move, Options, Record, at, games_from, text};
+use super::{Games, Move, ReadOptions, Record, at, games_from, text};
 use crate::game::{Error, Rule};
 use crate::grid::{Point, Size};
 
@@ -17,7 +17,7 @@ const HAS_COMMENT: u8 = 0x20 | 0x08;
 const NO_MOVE: u8 = 0x02;
 const HAS_LABEL: u8 = 0x01;
 
-pub fn read(bytes: &[u8], options: Options) -> Games<'_> {
+pub fn read(bytes: &[u8], options: ReadOptions) -> Games<'_> {
     let mut reader = Reader { bytes, offset: 0, options };
     games_from(move || {
         // Transfers pad a file, and editors end it with a new line.
@@ -32,7 +32,7 @@ pub fn read(bytes: &[u8], options: Options) -> Games<'_> {
 struct Reader<'a> {
     bytes: &'a [u8],
     offset: usize,
-    options: Options,
+    options: ReadOptions,
 }
 
 impl<'a> Reader<'a> {

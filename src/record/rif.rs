@@ -7,7 +7,7 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
 use super::text::{self, Places};
-use super::{Games, Move, Options, Record, at, games_from};
+use super::{Games, Move, ReadOptions, Record, at, games_from};
 use crate::game::{Error, Outcome, Rule, parse_moves};
 use crate::grid::Color;
 
@@ -21,7 +21,7 @@ pub fn charset(bytes: &[u8]) -> Option<&'static Encoding> {
     }
 }
 
-pub fn read(text: &str, options: Options) -> Games<'_> {
+pub fn read(text: &str, options: ReadOptions) -> Games<'_> {
     let mut xml = quick_xml::Reader::from_str(text);
     xml.config_mut().expand_empty_elements = true;
     xml.config_mut().allow_dangling_amp = true;
@@ -55,7 +55,7 @@ fn resolve(raw: &str) -> String {
 
 /// A `<game>` as it stands in the file.
 #[derive(Default)]
-struct Game {
+struct GameElement {
     offset: u64,
     attributes: Attributes,
     moves: String,
@@ -65,7 +65,7 @@ struct Game {
 struct Reader<'a> {
     text: &'a str,
     xml: quick_xml::Reader<&'a [u8]>,
-    options: Options,
+    options: ReadOptions,
     /// The names of the open elements, in lower case.
     open: Vec<String>,
     /// The rows of the tables, by element name and id.
@@ -75,7 +75,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn next_game(&mut self) -> Result<Option<Result<Record, Error>>, Error> {
-        let mut game = Game::default();
+        let mut game = GameElement::default();
         loop {
             let offset = self.xml.buffer_position();
             let content = match self.xml.read_event().map_err(|error| self.error(offset, error))? {
@@ -83,7 +83,7 @@ impl Reader<'_> {
                     if let Some(attributes) =
                         self.start(&element).map_err(|error| self.error(offset, error))?
                     {
-                        game = Game { offset, attributes, ..Game::default() };
+                        game = GameElement { offset, attributes, ..GameElement::default() };
                     }
                     continue;
                 }
@@ -131,7 +131,7 @@ impl Reader<'_> {
         Ok(None)
     }
 
-    fn record(&self, game: &Game) -> Result<Record, Error> {
+    fn record(&self, game: &GameElement) -> Result<Record, Error> {
         // A field of the table row to which one of the game's attributes refers.
         let look_up = |attribute, table: &str, field| {
             let row = self.rows.get(&(table.to_owned(), game.attributes.get(attribute).to_owned()));

@@ -14,9 +14,12 @@ const LIB: &[u8] = b"\xffRenLib\xff\x03\x04\xff\xff\xff\xff\xff\xff\xff\xff\xff\
     \x00\x00\x78\x00\x68\x88\xd6\xb1\x00\x00\x5a\x40\x69\x41\x00\x01a\x00";
 
 fn read_as(bytes: impl AsRef<[u8]>, encoding: Option<&'static Encoding>) -> Result<Vec<Record>, Error> {
-    GameFile::new(bytes.as_ref().into(), Options { encoding, variations: true, ..Options::default() })?
-        .games()
-        .collect()
+    GameFile::new(
+        bytes.as_ref().into(),
+        ReadOptions { encoding, variations: true, ..ReadOptions::default() },
+    )?
+    .games()
+    .collect()
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> Vec<Record> {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 /// The longest that a forced move is planned to take.
-const GLANCE: Duration = Duration::from_millis(100);
+const FORCED_MOVE_TIME: Duration = Duration::from_millis(100);
 
 /// The limits of one search. Hard ones cut an iteration short; soft ones only keep the next from starting.
 #[derive(Clone, Debug)]
@@ -64,8 +64,8 @@ impl Budget {
     }
 
     /// The soft limit of time for a forced move.
-    pub(super) fn glance(&self) -> Duration {
-        self.planned.or(self.time).map_or(Duration::ZERO, |time| (time / 4).min(GLANCE))
+    pub(super) fn forced_move_time(&self) -> Duration {
+        self.planned.or(self.time).map_or(Duration::ZERO, |time| (time / 4).min(FORCED_MOVE_TIME))
     }
 
     pub(super) fn is_overdrawn(&self, nodes: u64) -> bool {
@@ -93,9 +93,9 @@ mod tests {
     fn a_forced_move_gets_a_small_part_of_the_time() {
         let ms = Duration::from_millis;
         let per_move = |time| Budget { time: Some(ms(time)), ..Budget::unlimited() };
-        assert_eq!(per_move(200).glance(), ms(50));
-        assert_eq!(per_move(30_000).glance(), GLANCE);
-        assert_eq!(per_move(30_000).with_clock(ms(960), ms(0)).glance(), ms(10));
-        assert_eq!(Budget::unlimited().glance(), ms(0));
+        assert_eq!(per_move(200).forced_move_time(), ms(50));
+        assert_eq!(per_move(30_000).forced_move_time(), FORCED_MOVE_TIME);
+        assert_eq!(per_move(30_000).with_clock(ms(960), ms(0)).forced_move_time(), ms(10));
+        assert_eq!(Budget::unlimited().forced_move_time(), ms(0));
     }
 }

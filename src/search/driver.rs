@@ -6,10 +6,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::ThreadPool;
 
+use super::multi_pv::Queue;
 use super::root::{self, RootMove, root_moves};
-use super::split::Queue;
 use super::worker::{Shared, Worker};
-use super::{Budget, Experience, Params, Table};
+use super::{Budget, Histories, Params, TranspositionTable};
 use crate::evaluate::{Network, score};
 use crate::game::Position;
 use crate::grid::{Bitboard, Point};
@@ -24,8 +24,8 @@ pub struct Search<'a> {
     pub position: &'a Position,
     /// A network for the position's rule, or none for the hand-set tables.
     pub network: Option<&'a Arc<Network>>,
-    /// The hash table.
-    pub table: &'a Table,
+    /// The transposition table.
+    pub table: &'a TranspositionTable,
     /// Margins and reductions.
     pub params: &'a Params,
     /// When to end.
@@ -44,20 +44,20 @@ pub struct Search<'a> {
 
 /// What a search has found so far.
 #[derive(Clone, Default)]
-pub struct Summary {
+pub struct SearchResult {
     /// A score and its line for each move, best first.
     pub lines: Vec<(i32, Vec<Point>)>,
     /// The last finished iteration.
     pub depth: u32,
     /// The greatest ply reached.
     pub deepest: usize,
-    /// The stones made by all threads.
+    /// The nodes of all threads.
     pub nodes: u64,
     /// Those of them made by the leaves' search by fours, once the search has ended.
     pub four_nodes: u64,
 }
 
-impl Summary {
+impl SearchResult {
     fn of<S: Simd>(worker: &mut Worker<'_, S>, moves: &[RootMove], depth: u32) -> Self {
         let lines = moves.iter().map(|root| (root.score, root.pv.to_vec())).collect();
         Self { lines, depth, deepest: worker.deepest, nodes: worker.total_nodes(), four_nodes: 0 }
@@ -69,30 +69,30 @@ impl Summary {
 }
 
 impl Search<'_> {
-    /// Searches with one thread for each experience. `progress` hears of each finished iteration.
+    /// Searches with one thread for each of the `histories`. `progress` hears of each finished iteration.
     pub fn run<S: Simd>(
         &self,
         simd: S,
-        experiences: &mut [Box<Experience>],
-        progress: &mut dyn FnMut(&Summary),
-    ) -> Summary {
+        histories: &mut [Box<Histories>],
+        progress: &mut dyn FnMut(&SearchResult),
+    ) -> SearchResult {
         let shared = Shared::default();
         let mut workers: Vec<_> =
-            experiences.iter_mut().map(|own| Worker::new(simd, self, own, &shared)).collect();
+            histories.iter_mut().map(|own| Worker::new(simd, self, own, &shared)).collect();
         let cells = root_moves(&mut workers[0].board, self.barred, self.lines);
         let moves = workers[0].rate_root(cells);
-        let summary = if self.lines > 1 {
-            self.split(&mut workers, moves, progress)
+        let result = if self.lines > 1 {
+            self.multi_pv(&mut workers, moves, progress)
         } else {
-            let mut summary = self.race(&mut workers, &moves, &shared, progress);
-            if self.margin > 0 && !score::is_forced(summary.score()) {
+            let mut result = self.lazy_smp(&mut workers, &moves, &shared, progress);
+            if self.margin > 0 && !score::is_forced(result.score()) {
                 shared.done.store(false, Relaxed);
-                workers[0].add_rivals(moves, self.margin, &mut summary.lines);
+                workers[0].add_rivals(moves, self.margin, &mut result.lines);
             }
-            summary
+            result
         };
         let nodes = workers.iter().map(|worker| worker.nodes).sum();
-        Summary { nodes, four_nodes: workers.iter().map(|worker| worker.four_nodes).sum(), ..summary }
+        SearchResult { nodes, four_nodes: workers.iter().map(|worker| worker.four_nodes).sum(), ..result }
     }
 
     /// Runs `lead` on this thread while the pool runs `help` on each helper.
@@ -110,13 +110,13 @@ impl Search<'_> {
     }
 
     /// One best move (lazy SMP): every thread searches the whole root, and they meet only in the table.
-    fn race<S: Simd>(
+    fn lazy_smp<S: Simd>(
         &self,
         workers: &mut [Worker<'_, S>],
         moves: &[RootMove],
         shared: &Shared,
-        progress: &mut dyn FnMut(&Summary),
-    ) -> Summary {
+        progress: &mut dyn FnMut(&SearchResult),
+    ) -> SearchResult {
         let (main, helpers) = workers.split_at_mut(1);
         let mut helpers: Vec<_> = helpers.iter_mut().map(|worker| (worker, moves.to_vec(), None)).collect();
         let own = self.together(
@@ -127,15 +127,15 @@ impl Search<'_> {
                 }
             },
             || {
-                let summary = self.deepen(&mut main[0], &mut moves.to_vec(), progress);
+                let result = self.deepen(&mut main[0], &mut moves.to_vec(), progress);
                 shared.done.store(true, Relaxed);
-                summary
+                result
             },
         );
         // A forced result beats an opinion; otherwise the deepest search speaks.
-        let weight = |summary: &Summary| match summary.score() {
+        let weight = |result: &SearchResult| match result.score() {
             score if score >= score::FORCED => (2, score, 0),
-            score => (i32::from(score <= -score::FORCED), summary.depth as i32, score),
+            score => (i32::from(score <= -score::FORCED), result.depth as i32, score),
         };
         helpers
             .into_iter()
@@ -149,29 +149,29 @@ impl Search<'_> {
         &self,
         worker: &mut Worker<'_, S>,
         moves: &mut [RootMove],
-        progress: &mut dyn FnMut(&Summary),
-    ) -> Summary {
+        progress: &mut dyn FnMut(&SearchResult),
+    ) -> SearchResult {
         let (mut forced_for, mut earlier_scores) = (0, [0; 2]);
         let mut depth = 0;
         loop {
             worker.iterate(moves, depth + 1);
             depth += u32::from(!worker.aborted);
-            let summary = Summary::of(worker, &moves[..1], depth);
+            let result = SearchResult::of(worker, &moves[..1], depth);
             if worker.aborted {
-                return summary;
+                return result;
             }
-            progress(&summary);
+            progress(&result);
 
-            let score = summary.score();
+            let score = result.score();
             forced_for = if score::is_forced(score) { forced_for + 1 } else { 0 };
             let no_choice =
                 self.budget.spare_time && !moves[0].loses && moves[1..].iter().all(|root| root.loses);
             let difficulty = difficulty(moves, earlier_scores[0] - score);
             if (no_choice && !self.may_show_win(score))
                 || is_known(score, forced_for)
-                || self.budget.is_spent(depth, summary.nodes, difficulty)
+                || self.budget.is_spent(depth, result.nodes, difficulty)
             {
-                return summary;
+                return result;
             }
             earlier_scores = [earlier_scores[1], score];
         }
@@ -179,18 +179,18 @@ impl Search<'_> {
 
     /// Whether to search a forced move a little longer, only so that a forced win behind it is announced.
     fn may_show_win(&self, score: i32) -> bool {
-        score >= score::UNIT && self.budget.start.elapsed() < self.budget.glance()
+        score >= score::UNIT && self.budget.start.elapsed() < self.budget.forced_move_time()
     }
 
     /// Several best moves. Only whole iterations count, so that all lines have one depth.
-    fn split<S: Simd>(
+    fn multi_pv<S: Simd>(
         &self,
         workers: &mut [Worker<'_, S>],
         mut moves: Vec<RootMove>,
-        progress: &mut dyn FnMut(&Summary),
-    ) -> Summary {
+        progress: &mut dyn FnMut(&SearchResult),
+    ) -> SearchResult {
         let mut scores = vec![0; self.lines.min(moves.len())];
-        let (mut summary, mut forced_for) = (Summary::default(), 0);
+        let (mut result, mut forced_for) = (SearchResult::default(), 0);
         for depth in 1.. {
             let queue = Queue::new(&mut moves, &mut scores);
             let (main, helpers) = workers.split_at_mut(1);
@@ -199,14 +199,14 @@ impl Search<'_> {
                 break;
             }
             root::sort(&mut moves);
-            summary = Summary::of(&mut workers[0], &moves[..scores.len()], depth);
-            progress(&summary);
+            result = SearchResult::of(&mut workers[0], &moves[..scores.len()], depth);
+            progress(&result);
             forced_for = if scores.iter().all(|&score| score::is_forced(score)) { forced_for + 1 } else { 0 };
-            if forced_for > AFTER_FORCED || self.budget.is_spent(depth, summary.nodes, 1.0) {
+            if forced_for > AFTER_FORCED || self.budget.is_spent(depth, result.nodes, 1.0) {
                 break;
             }
         }
-        summary
+        result
     }
 }
 

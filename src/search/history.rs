@@ -1,14 +1,14 @@
 //! What a thread has learned of which moves cut off. It is a small correction to the policy.
 
 use super::Params;
-use super::tally::{PLACES, Row, place};
+use super::history_score::{PLACES, Row, place};
 use crate::grid::Point;
 use crate::platform::simd::Simd;
 use crate::sort::{Board, Rank};
 
 /// The tallies of one colour's moves in one kind of position.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-struct Tables {
+struct Rows {
     anywhere: Row,
     /// By the opponent's last move, and by our own.
     after: [[Row; PLACES]; 2],
@@ -16,7 +16,7 @@ struct Tables {
 
 /// Tables for each colour, in quiet positions and under a threat.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-pub struct History([[Tables; 2]; 2]);
+pub struct History([[Rows; 2]; 2]);
 
 /// Which tables a board uses, and which of their rows.
 #[inline(always)]
@@ -28,19 +28,19 @@ fn context<S: Simd>(board: &Board<S>) -> (usize, [usize; 2]) {
 impl History {
     /// What to add to the policy of each move on this board.
     #[inline(always)]
-    pub fn advice<'a, S: Simd>(
+    pub fn bonus<'a, S: Simd>(
         &'a self,
         board: &Board<S>,
         params: &'a Params,
     ) -> impl Fn(Point) -> i32 + use<'a, S> {
         let (kind, [last, own]) = context(board);
-        let Tables { anywhere, after } = &self.0[board.to_move()][kind];
+        let Rows { anywhere, after } = &self.0[board.to_move()][kind];
         let (replies, follow_ups) = (&after[0][last], &after[1][own]);
         #[inline(always)]
         move |point| {
-            anywhere[place(point)].share_of(params.history_weight)
-                + replies[place(point)].share_of(params.reply_weight)
-                + follow_ups[place(point)].share_of(params.follow_up_weight)
+            anywhere[place(point)].scaled(params.history_weight)
+                + replies[place(point)].scaled(params.reply_weight)
+                + follow_ups[place(point)].scaled(params.follow_up_weight)
         }
     }
 
@@ -48,9 +48,9 @@ impl History {
     #[inline(always)]
     pub fn reward<S: Simd>(&mut self, board: &Board<S>, point: Point, bonus: i32) {
         let (kind, [last, own]) = context(board);
-        let Tables { anywhere, after } = &mut self.0[board.to_move()][kind];
-        anywhere[place(point)].nudge(bonus);
-        after[0][last][place(point)].nudge(2 * bonus);
-        after[1][own][place(point)].nudge(2 * bonus);
+        let Rows { anywhere, after } = &mut self.0[board.to_move()][kind];
+        anywhere[place(point)].update(bonus);
+        after[0][last][place(point)].update(2 * bonus);
+        after[1][own][place(point)].update(2 * bonus);
     }
 }

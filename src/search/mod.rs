@@ -1,32 +1,32 @@
-//! Step 4, search: principal variation search on a pool of threads that share one hash table.
+//! Step 4, search: principal variation search on a pool of threads that share one transposition table.
 //!
-//! [`driver`] deepens, [`root`] and [`node`] search, [`leaf`] ends each line, and [`params`] holds every
+//! [`driver`] deepens, [`root`] and [`node`] search, [`quiescence`] ends each line, and [`params`] holds every
 //! margin. Nothing is allocated between the start of an iteration and its end.
 
 mod budget;
 mod correction;
 mod driver;
-mod experience;
+mod histories;
 mod history;
-mod leaf;
+mod history_score;
 mod moves;
+mod multi_pv;
 mod node;
 mod params;
+mod pruning;
+mod quiescence;
 mod root;
-mod select;
-mod split;
-mod table;
-mod tally;
 #[cfg(test)]
 mod tests;
+mod transposition;
 mod worker;
 
 pub use budget::Budget;
-pub use driver::{Search, Summary};
-pub use experience::Experience;
+pub use driver::{Search, SearchResult};
+pub use histories::Histories;
 pub use params::Params;
 pub use root::root_moves;
-pub use table::Table;
+pub use transposition::TranspositionTable;
 
 /// Depth is fractional: this many units make a ply.
 const PLY: i32 = 64;

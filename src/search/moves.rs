@@ -17,7 +17,7 @@ pub struct Move {
 pub struct Moves {
     first: Option<Point>,
     /// The table's move once it has been given. The gaps of the others count from it too.
-    hint: Option<Point>,
+    table_move: Option<Point>,
     unrated: Bitboard,
     /// A rating in the high bits and a point in the low ones, so that all keys differ.
     keys: ArrayVec<i32, { Size::MAX_CELLS }>,
@@ -29,13 +29,13 @@ pub struct Moves {
 const POINT_BITS: u32 = Point::COUNT.ilog2();
 
 impl Moves {
-    /// `hint` is used only if it is one of the cells.
+    /// `table_move` is used only if it is one of the cells.
     #[inline(always)]
-    pub fn new(cells: Bitboard, hint: Option<Point>) -> Self {
-        let first = hint.filter(|&point| cells.contains(point));
+    pub fn new(cells: Bitboard, table_move: Option<Point>) -> Self {
+        let first = table_move.filter(|&point| cells.contains(point));
         Self {
             first,
-            hint: None,
+            table_move: None,
             unrated: cells,
             keys: ArrayVec::new(),
             given: 0,
@@ -48,7 +48,7 @@ impl Moves {
     #[inline(always)]
     pub fn next<S: Simd>(&mut self, worker: &mut Worker<'_, S>) -> Option<Move> {
         if let Some(point) = self.first.take() {
-            self.hint = Some(point);
+            self.table_move = Some(point);
             return Some(Move { point, gap: 0 });
         }
         if self.keys.is_empty() && !self.unrated.is_empty() {
@@ -72,15 +72,15 @@ impl Moves {
 
     #[inline(never)]
     fn rate<S: Simd>(&mut self, worker: &mut Worker<'_, S>) {
-        let Worker { board, evaluator, experience, params, .. } = worker;
-        let advice = experience.history.advice(board, params);
+        let Worker { board, evaluator, histories, params, .. } = worker;
+        let bonus = histories.history.bonus(board, params);
         evaluator.policy(
             board,
             &self.unrated,
             #[inline(always)]
             |point, policy| {
-                let rating = policy + advice(point);
-                if Some(point) == self.hint {
+                let rating = policy + bonus(point);
+                if Some(point) == self.table_move {
                     self.best_rating = rating;
                 } else {
                     self.keys.push(rating << POINT_BITS | point.index() as i32);

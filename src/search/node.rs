@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::PLY;
 use super::moves::Moves;
-use super::table::{Bound, Entry};
+use super::transposition::{Bound, Entry};
 use super::worker::Worker;
 use crate::evaluate::score::{self, win_at};
 use crate::grid::{Bitboard, Point};
@@ -13,7 +13,7 @@ use crate::sort::Threat;
 
 /// What a node is expected to do.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum NodeType {
     /// Return an exact score: it lies on the principal variation.
     Pv,
     /// Fail high.
@@ -22,7 +22,7 @@ pub enum Kind {
     All,
 }
 
-impl Kind {
+impl NodeType {
     /// The kind of the first child.
     pub fn child(self) -> Self {
         match self {
@@ -39,7 +39,7 @@ pub struct Node {
     pub alpha: i32,
     pub beta: i32,
     pub depth: i32,
-    pub kind: Kind,
+    pub kind: NodeType,
     pub threat: Threat,
 }
 
@@ -53,20 +53,20 @@ pub struct Best {
 
 impl<S: Simd> Worker<'_, S> {
     /// The score for the side to move. Outside the window it is only a bound.
-    pub fn search(&mut self, alpha: i32, beta: i32, depth: i32, kind: Kind) -> i32 {
+    pub fn search(&mut self, alpha: i32, beta: i32, depth: i32, kind: NodeType) -> i32 {
         self.board.simd().enter(
             #[inline(always)]
             || {
                 if self.aborted {
                     0
-                } else if let Some(score) = self.settled() {
+                } else if let Some(score) = self.known_score() {
                     score
                 } else if self.faces_four() {
                     self.block(alpha, beta, |worker, alpha, beta| {
                         worker.search(alpha, beta, depth, kind.child())
                     })
                 } else if depth <= 0 {
-                    self.leaf(alpha, beta)
+                    self.quiescence(alpha, beta)
                 } else {
                     self.interior(alpha, beta, depth, kind)
                 }
@@ -75,7 +75,7 @@ impl<S: Simd> Worker<'_, S> {
     }
 
     #[inline(always)]
-    fn interior(&mut self, alpha: i32, beta: i32, mut depth: i32, kind: Kind) -> i32 {
+    fn interior(&mut self, alpha: i32, beta: i32, mut depth: i32, kind: NodeType) -> i32 {
         let (key, ply) = (self.board.key(), self.board.ply());
 
         // 1. No line here can beat a shorter forced win that is already known.
@@ -86,7 +86,7 @@ impl<S: Simd> Worker<'_, S> {
 
         // 2. Ask the table.
         let entry = self.table.probe(key, ply);
-        if let Some(entry) = entry.filter(|entry| kind != Kind::Pv && entry.settles(alpha, beta, depth)) {
+        if let Some(entry) = entry.filter(|entry| kind != NodeType::Pv && entry.settles(alpha, beta, depth)) {
             return entry.score;
         }
         let raw = match entry {
@@ -96,7 +96,7 @@ impl<S: Simd> Worker<'_, S> {
         let value = self.correct(raw);
 
         // 3. Trust the value where it is far outside the window.
-        if kind != Kind::Pv
+        if kind != NodeType::Pv
             && let Some(score) = self.prune_node(alpha, depth, value, raw, entry)
         {
             if entry.is_none() {
@@ -107,15 +107,15 @@ impl<S: Simd> Worker<'_, S> {
         }
 
         // 4. A node that has never had a best move is unlikely to matter.
-        let hint = entry.and_then(|entry| entry.best);
-        if hint.is_none() && depth >= 3 * PLY {
+        let table_move = entry.and_then(|entry| entry.best);
+        if table_move.is_none() && depth >= 3 * PLY {
             depth -= self.params.unknown_reduction;
         }
 
         // 5. Extend the table's move if no other comes close. If another cuts off too, stop here.
         let (threat, mut cells) = self.board.replies();
         if threat == Threat::None && depth < self.params.narrow_depth {
-            cells &= self.lively_cells(hint);
+            cells &= self.active_cells(table_move);
         }
         let mut node = Node { alpha, beta, depth, kind, threat };
         let extension = match self.singular(&node, cells, entry) {
@@ -125,7 +125,7 @@ impl<S: Simd> Worker<'_, S> {
 
         // 6. Try the moves. Before a quiet position is called lost, try all other cells too.
         let mut best = Best { score: -win_at(ply as i32 + threat.plies_to_lose()), point: None, tried: 0 };
-        self.try_moves(&mut node, &mut best, cells, hint, extension);
+        self.try_moves(&mut node, &mut best, cells, table_move, extension);
         if threat == Threat::None && best.score <= -score::FORCED && best.score < beta {
             self.try_moves(&mut node, &mut best, self.board.empty() - cells, None, 0);
         }
@@ -140,7 +140,7 @@ impl<S: Simd> Worker<'_, S> {
             let entry = Entry { best: best.point, score: best.score, value: raw, depth, bound };
             self.table.store(key, ply, entry);
             if entry.improves_on(value) {
-                self.note_error(best.score - value, depth);
+                self.update_correction(best.score - value, depth);
             }
         }
         best.score
@@ -152,13 +152,13 @@ impl<S: Simd> Worker<'_, S> {
         node: &mut Node,
         best: &mut Best,
         cells: Bitboard,
-        hint: Option<Point>,
+        table_move: Option<Point>,
         extension: i32,
     ) {
         self.board.simd().enter(
             #[inline(always)]
             || {
-                let mut moves = Moves::new(cells, hint);
+                let mut moves = Moves::new(cells, table_move);
                 let mut failed = ArrayVec::<Point, 16>::new();
                 while let Some(next) = moves.next(self) {
                     // Pruning before a move is known to survive would report false wins.
@@ -171,8 +171,8 @@ impl<S: Simd> Worker<'_, S> {
                     if !self.board.is_legal(next.point) {
                         continue;
                     }
-                    let reduction = self.reduction(node, next, best.tried);
-                    let extension = if Some(next.point) == hint { extension } else { 0 };
+                    let reduction = self.late_move_reduction(node, next, best.tried);
+                    let extension = if Some(next.point) == table_move { extension } else { 0 };
                     let score = self.try_move(node, next.point, best.tried == 0, extension, reduction);
                     if self.aborted {
                         return;
@@ -181,7 +181,7 @@ impl<S: Simd> Worker<'_, S> {
                     best.score = best.score.max(score);
                     if score > node.alpha {
                         (best.point, node.alpha) = (Some(next.point), score);
-                        if node.kind == Kind::Pv {
+                        if node.kind == NodeType::Pv {
                             self.extend_pv(next.point);
                         }
                     }
@@ -210,13 +210,13 @@ impl<S: Simd> Worker<'_, S> {
         self.make(point);
         let mut score = alpha + 1;
         if !first {
-            score = -self.search(-alpha - 1, -alpha, depth - reduction, Kind::Cut);
+            score = -self.search(-alpha - 1, -alpha, depth - reduction, NodeType::Cut);
             if score > alpha && reduction > 0 && depth > 0 && score < score::FORCED {
-                let kind = if kind == Kind::Cut { Kind::All } else { Kind::Cut };
+                let kind = if kind == NodeType::Cut { NodeType::All } else { NodeType::Cut };
                 score = -self.search(-alpha - 1, -alpha, depth, kind);
             }
         }
-        if first || (kind == Kind::Pv && score > alpha && score < beta) {
+        if first || (kind == NodeType::Pv && score > alpha && score < beta) {
             score = -self.search(-beta, -alpha, depth, kind.child());
         }
         self.board.undo();
@@ -225,7 +225,7 @@ impl<S: Simd> Worker<'_, S> {
 
     #[inline(always)]
     fn reward(&mut self, node: &Node, point: Point, failed: &[Point]) {
-        let (history, bonus) = (&mut self.experience.history, (2 * node.depth).min(1200));
+        let (history, bonus) = (&mut self.histories.history, (2 * node.depth).min(1200));
         history.reward(&self.board, point, bonus);
         failed.iter().for_each(|&other| history.reward(&self.board, other, -bonus));
     }

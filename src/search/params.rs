@@ -98,6 +98,6 @@ params! {
     /// and the extension that it then gets.
     singular_extension = 64;
 
-    /// The stones that the search by fours may make at a leaf.
+    /// The nodes that the search by fours may take at a leaf.
     leaf_fours = 40;
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::PLY;
 use super::moves::Move;
-use super::node::{Kind, Node};
+use super::node::{Node, NodeType};
 use super::worker::{Pv, Worker};
 use crate::evaluate::score::{self, INFINITE};
 use crate::grid::{Bitboard, Point};
@@ -136,7 +136,7 @@ impl<S: Simd> Worker<'_, S> {
     /// The root prunes as a node of three times its depth would. A move that has ever led is kept.
     fn prunes_root(&self, root: &RootMove, tried: i32) -> bool {
         let depth = 3 * self.iteration as i32 * PLY;
-        let node = Node { alpha: 0, beta: 0, depth, kind: Kind::Pv, threat: Threat::None };
+        let node = Node { alpha: 0, beta: 0, depth, kind: NodeType::Pv, threat: Threat::None };
         root.score == -INFINITE && self.prunes_move(&node, Move { point: root.point, gap: root.gap }, tried)
     }
 
@@ -148,8 +148,13 @@ impl<S: Simd> Worker<'_, S> {
         beta: i32,
         tried: i32,
     ) -> Option<i32> {
-        let node =
-            Node { alpha, beta, depth: self.iteration as i32 * PLY, kind: Kind::Pv, threat: Threat::None };
+        let node = Node {
+            alpha,
+            beta,
+            depth: self.iteration as i32 * PLY,
+            kind: NodeType::Pv,
+            threat: Threat::None,
+        };
         let nodes = self.nodes;
         self.pvs[1].clear();
         let score = if self.board.rank(root.point, self.board.to_move()) == Rank::Five {
@@ -158,7 +163,7 @@ impl<S: Simd> Worker<'_, S> {
             -score::win_at(1)
         } else {
             let gap = if root.score == -INFINITE { root.gap } else { 0 };
-            let reduction = self.reduction(&node, Move { point: root.point, gap }, tried);
+            let reduction = self.late_move_reduction(&node, Move { point: root.point, gap }, tried);
             self.try_move(&node, root.point, tried == 0, 0, reduction)
         };
         root.nodes += self.nodes - nodes;

@@ -11,15 +11,15 @@ use crate::grid::{Bitboard, Point, Size};
 use crate::platform::simd::{Isa, dispatch};
 use crate::sort::tests::random_game;
 
-fn search(position: &Position, nodes: u64, lines: usize) -> Summary {
+fn search(position: &Position, nodes: u64, lines: usize) -> SearchResult {
     search_within(position, &Budget { nodes, ..Budget::unlimited() }, lines)
 }
 
-fn search_within(position: &Position, budget: &Budget, lines: usize) -> Summary {
+fn search_within(position: &Position, budget: &Budget, lines: usize) -> SearchResult {
     let search = Search {
         position,
         network: None,
-        table: &Table::new(1 << 18),
+        table: &TranspositionTable::new(1 << 18),
         params: &Params::default(),
         budget,
         stop: &AtomicBool::new(false),
@@ -28,7 +28,7 @@ fn search_within(position: &Position, budget: &Budget, lines: usize) -> Summary 
         barred: Bitboard::EMPTY,
         pool: None,
     };
-    dispatch!(Isa::default(), |simd| search.run(simd, &mut [Experience::new()], &mut |_| {}))
+    dispatch!(Isa::default(), |simd| search.run(simd, &mut [Histories::new()], &mut |_| {}))
 }
 
 fn after(position: &Position, point: Point) -> Position {
@@ -86,8 +86,8 @@ fn a_forced_move_gets_a_glance_only_if_a_win_may_lie_behind_it() {
     let search = |moves, start| {
         let position = Position::from_moves(Rule::Freestyle, Size::default(), moves).unwrap();
         let budget = Budget { start, time: Some(hour), depth: 12, spare_time: true, ..Budget::unlimited() };
-        let summary = search_within(&position, &budget, 1);
-        (summary.depth > 1, Score(summary.lines[0].0).mate().is_some())
+        let result = search_within(&position, &budget, 1);
+        (result.depth > 1, Score(result.lines[0].0).mate().is_some())
     };
     // No time passes before a start that lies in the future.
     let (early, late) = (Instant::now() + hour, Instant::now() - Duration::from_secs(1));

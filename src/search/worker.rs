@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use arrayvec::ArrayVec;
 
-use super::{Budget, Experience, MAX_PLY, Params, Search, Table};
+use super::{Budget, Histories, MAX_PLY, Params, Search, TranspositionTable};
 use crate::evaluate::Evaluator;
 use crate::grid::Point;
 use crate::platform::simd::Simd;
@@ -29,8 +29,8 @@ pub struct Shared {
 pub struct Worker<'a, S> {
     pub board: Box<Board<S>>,
     pub evaluator: Evaluator,
-    pub experience: &'a mut Experience,
-    pub table: &'a Table,
+    pub histories: &'a mut Histories,
+    pub table: &'a TranspositionTable,
     pub params: &'a Params,
     /// The value at each ply of the line being searched, where one was needed.
     pub values: [Option<i32>; MAX_PLY + 1],
@@ -52,12 +52,12 @@ pub struct Worker<'a, S> {
 }
 
 impl<'a, S: Simd> Worker<'a, S> {
-    pub fn new(simd: S, search: &Search<'a>, experience: &'a mut Experience, shared: &'a Shared) -> Self {
+    pub fn new(simd: S, search: &Search<'a>, histories: &'a mut Histories, shared: &'a Shared) -> Self {
         let board = Board::new(simd, search.position);
         Self {
             evaluator: Evaluator::new(search.network, &board),
             board,
-            experience,
+            histories,
             table: search.table,
             params: search.params,
             pvs: vec![Pv::new(); MAX_PLY + 1],

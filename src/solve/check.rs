@@ -1,5 +1,5 @@
 //! Replays a proof against every legal defence. It knows the plain rules of `game` and nothing of the
-//! searches: no shape, rank or hash key.
+//! searches: no shape, rank or Zobrist key.
 
 use std::collections::HashSet;
 use std::fmt::Display;

@@ -9,7 +9,7 @@ const FOLLOW_UPS: Stencil = Stencil::new(0, 4);
 
 /// One attempt. It may miss a win, and never claims one that is not there.
 pub struct Fours {
-    /// The stones made so far.
+    /// The nodes searched so far.
     pub nodes: u32,
     limit: u32,
 }

@@ -1,4 +1,4 @@
-//! Maps from the hash key of a board.
+//! Maps from the Zobrist key of a board.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};

@@ -33,7 +33,7 @@ impl Allowance {
         Self { stop, ..self }
     }
 
-    /// The stones made so far.
+    /// The nodes searched so far.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
     }

@@ -1,4 +1,4 @@
-//! The board that searches play on: shapes, ranks, candidates and hash key, kept up on each move.
+//! The board that searches play on: shapes, ranks, candidates and Zobrist key, kept up on each move.
 
 use super::ranks::{Patch, Ranks};
 use super::{Rank, Stencil};
@@ -59,7 +59,7 @@ impl<S: Simd> Board<S> {
         let ranks = Ranks::new(simd, &scan, rule, size.height());
         let empty: Bitboard = size.points().filter(|&point| position.is_empty(point)).collect();
 
-        // The game is part of the key, so one hash table can serve any series of positions.
+        // The game is part of the key, so one transposition table can serve any series of positions.
         let mut key =
             mix((4 + rule as usize) * Point::COUNT + Point::at(size.width(), size.height()).index());
         key ^= [0, TURN_KEY][to_move];

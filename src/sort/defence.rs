@@ -1,6 +1,6 @@
 //! What the opponent threatens, and the only moves that can meet it.
 
-use super::foul::{Verdict, verdict};
+use super::foul::{FoulVerdict, verdict};
 use super::wins::FourThree;
 use super::{Board, Rank};
 use crate::grid::{Bitboard, Color, Direction, Point};
@@ -76,7 +76,7 @@ impl<S: Simd> Board<S> {
     fn defences(&mut self, attacker: Color) -> (Threat, Bitboard) {
         let (mut threat, mut cells) = (Threat::None, self.empty());
         for point in self.at_least(Rank::OpenFour, attacker).iter() {
-            if !self.rule().has_fouls(attacker) || verdict(&self.scan, point) == Verdict::Legal {
+            if !self.rule().has_fouls(attacker) || verdict(&self.scan, point) == FoulVerdict::Legal {
                 threat = Threat::OpenFour;
                 cells &= self.spoilers(point, attacker, is_unstoppable);
             }

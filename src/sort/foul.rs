@@ -10,7 +10,7 @@ use crate::scan::{Scan, Shape};
 
 /// What Black's shapes on a cell say of its legality.
 #[derive(PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(super) enum FoulVerdict {
     /// Legal, whatever White adds to the board.
     Legal,
     /// Two threes, of which one may be false.
@@ -18,16 +18,16 @@ pub(super) enum Verdict {
     Foul,
 }
 
-pub(super) fn verdict(scan: &Scan, point: Point) -> Verdict {
+pub(super) fn verdict(scan: &Scan, point: Point) -> FoulVerdict {
     let shapes = scan.shapes(point, Black);
     if shapes.contains(&Shape::Five) {
-        Verdict::Legal
+        FoulVerdict::Legal
     } else if shapes.contains(&Shape::Foul) || shapes.iter().filter(|shape| shape.is_four()).count() > 1 {
-        Verdict::Foul
+        FoulVerdict::Foul
     } else if shapes.iter().filter(|shape| shape.is_three()).count() > 1 {
-        Verdict::Suspect
+        FoulVerdict::Suspect
     } else {
-        Verdict::Legal
+        FoulVerdict::Legal
     }
 }
 
@@ -40,9 +40,9 @@ pub(super) fn straightening(scan: &Scan, point: Point, direction: Direction) -> 
 /// The verdict depends on stones off the cell's own lines, so it is never cached.
 fn is_foul(scan: &mut Scan, point: Point) -> bool {
     match verdict(scan, point) {
-        Verdict::Legal => false,
-        Verdict::Foul => true,
-        Verdict::Suspect => {
+        FoulVerdict::Legal => false,
+        FoulVerdict::Foul => true,
+        FoulVerdict::Suspect => {
             let shapes = scan.shapes(point, Black);
             scan.place(point, Black);
             let is_true_three = |&direction: &Direction| {

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::foul::{Verdict, straightening, verdict};
+use super::foul::{FoulVerdict, straightening, verdict};
 use super::{Board, Rank};
 use crate::grid::{Color, Direction, Point};
 use crate::platform::simd::Simd;
@@ -77,12 +77,12 @@ impl<S: Simd> Board<S> {
 
     /// Whether Black may play a four-three and then each open four, wherever White puts stones meanwhile.
     fn is_legal_throughout(&mut self, point: Point, three: Direction) -> bool {
-        if verdict(&self.scan, point) != Verdict::Legal {
+        if verdict(&self.scan, point) != FoulVerdict::Legal {
             return false;
         }
         self.scan.place(point, Color::Black);
         let cells = straightening(&self.scan, point, three);
-        let legal = cells.iter().all(|&cell| verdict(&self.scan, cell) == Verdict::Legal);
+        let legal = cells.iter().all(|&cell| verdict(&self.scan, cell) == FoulVerdict::Legal);
         self.scan.lift(point, Color::Black);
         legal
     }

@@ -47,7 +47,7 @@ pub(super) struct Forfeit {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Game {
+pub struct MatchGame {
     /// Its place in the schedule, from 1.
     #[serde(rename = "game")]
     pub number: u64,
@@ -75,7 +75,7 @@ pub struct Game {
     pub last_lines: Vec<String>,
 }
 
-impl Game {
+impl MatchGame {
     pub(super) fn player(&self, color: Color) -> &str {
         [&self.black, &self.white][color]
     }

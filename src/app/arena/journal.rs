@@ -13,7 +13,8 @@ use encoding_rs::UTF_8;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Game, Results, Setup, claim};
+use super::{MatchGame, Results, Setup};
+use crate::app::lock::open_exclusive;
 
 const FORMAT: &str = "tengen-match";
 const VERSION: u32 = 1;
@@ -41,7 +42,7 @@ impl Journal {
     }
 
     fn resume(path: &Path, setup: &Setup) -> Result<Self> {
-        let file = claim(File::options().read(true).write(true).create(true).truncate(false), path)?;
+        let file = open_exclusive(File::options().read(true).write(true).create(true).truncate(false), path)?;
         let mut file = file.context("another match is writing to it")?;
         ensure!(file.metadata()?.is_file(), "it is not a plain file");
         let mut bytes = Vec::new();
@@ -68,12 +69,12 @@ impl Journal {
         Ok(journal)
     }
 
-    pub(super) fn append(&mut self, game: Game) -> Result<()> {
+    pub(super) fn append(&mut self, game: MatchGame) -> Result<()> {
         self.extend([game])
     }
 
     /// Puts on disk those of the games that it lacks.
-    pub fn extend(&mut self, games: impl IntoIterator<Item = Game>) -> Result<()> {
+    pub fn extend(&mut self, games: impl IntoIterator<Item = MatchGame>) -> Result<()> {
         let write = || {
             for game in games {
                 if !self.results.contains(game.number) {
@@ -153,7 +154,7 @@ fn read_header(header: &Value) -> Result<Setup> {
     Ok(setup)
 }
 
-fn read_game(line: Value) -> Result<Game> {
+fn read_game(line: Value) -> Result<MatchGame> {
     ensure!(line.is_object(), "it is damaged; delete it, and its game will be played again");
-    Game::deserialize(line).context("it is not a game")
+    MatchGame::deserialize(line).context("it is not a game")
 }

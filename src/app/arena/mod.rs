@@ -4,7 +4,6 @@
 //! fresh engine processes, and appends the result to the [`Journal`]. Everything shown is worked out from
 //! those [`Results`], so a resumed or merged tournament reads the same as an unbroken one.
 
-mod claim;
 mod entrant;
 mod game;
 mod journal;
@@ -18,13 +17,12 @@ mod seat;
 mod setup;
 mod stats;
 
-pub use claim::claim;
 pub use entrant::{Entrant, Program, Terms};
-pub use game::Game;
+pub use game::MatchGame;
 pub use journal::{Journal, read_results, read_setup};
 pub use report::{Summary, write_html, write_sgf};
 pub use results::Results;
 pub use runner::Runner;
 pub use schedule::Shard;
 pub use setup::{Contestant, Setup};
-pub use stats::{Elo, Pairs, Sprt, Verdict};
+pub use stats::{Elo, Pairs, Sprt, SprtVerdict};

@@ -6,46 +6,47 @@ use anyhow::Result;
 
 use super::game::{Forfeit, Reason};
 use super::seat::{Answer, Seat};
-use super::{Entrant, Game, Setup};
+use super::{Entrant, MatchGame, Setup};
 use crate::game::{Outcome, Position};
 use crate::grid::{Color, Point};
 use crate::opening::{Action, Opening, OpeningRule, Player, Step};
 
 /// Each game gets fresh processes, so that none depends on which games ran before it.
-pub fn play(setup: &Setup, entrants: &[Entrant], number: u64, abandoned: &AtomicBool) -> Result<Game> {
+pub fn play(setup: &Setup, entrants: &[Entrant], number: u64, abandoned: &AtomicBool) -> Result<MatchGame> {
     let mut players = setup.players(number);
     let [black, white] = players.map(|i| Seat::new(&entrants[i], &setup.engines[i].terms, abandoned));
     let position = Position::replay(setup.rule, setup.size, &setup.opening(number))?;
     let swap2 = setup.swap2.then(|| Opening::new(OpeningRule::Swap2, position.clone())).transpose()?;
-    let mut table = Table { setup, seats: [black?, white?], swapped: false, position, answers: Vec::new() };
+    let mut referee =
+        Referee { setup, seats: [black?, white?], swapped: false, position, answers: Vec::new() };
 
-    let (winner, reason, detail, last_lines) = match table.play(number, swap2) {
+    let (winner, reason, detail, last_lines) = match referee.play(number, swap2) {
         Ok((winner, reason)) => (winner, reason, String::new(), Vec::new()),
         Err((loser, forfeit)) => {
-            (Some(!loser), forfeit.reason, forfeit.detail, table.seats[loser].last_lines())
+            (Some(!loser), forfeit.reason, forfeit.detail, referee.seats[loser].last_lines())
         }
     };
-    players.rotate_left(table.swapped.into());
+    players.rotate_left(referee.swapped.into());
     let [black, white] = players.map(|i| setup.engines[i].name.clone());
-    let game = Game {
+    let game = MatchGame {
         number,
         black,
         white,
-        swapped: table.swapped,
+        swapped: referee.swapped,
         winner,
         reason,
         detail,
-        opening: table.position.moves().len() - table.answers.len(),
-        moves: table.position.moves().to_vec(),
-        times_ms: table
+        opening: referee.position.moves().len() - referee.answers.len(),
+        moves: referee.position.moves().to_vec(),
+        times_ms: referee
             .answers
             .iter()
             .map(|answer| (answer.time.as_secs_f64() * 1e3).round() as u32)
             .collect(),
-        messages: table.answers.into_iter().map(|answer| answer.message).collect(),
+        messages: referee.answers.into_iter().map(|answer| answer.message).collect(),
         last_lines,
     };
-    for (color, seat) in Color::BOTH.into_iter().zip(table.seats) {
+    for (color, seat) in Color::BOTH.into_iter().zip(referee.seats) {
         if game.offender() != Some(color) {
             seat.dismiss();
         }
@@ -53,7 +54,7 @@ pub fn play(setup: &Setup, entrants: &[Entrant], number: u64, abandoned: &Atomic
     Ok(game)
 }
 
-struct Table<'a> {
+struct Referee<'a> {
     setup: &'a Setup,
     /// Black's, then White's.
     seats: [Seat<'a>; 2],
@@ -62,7 +63,7 @@ struct Table<'a> {
     answers: Vec<Answer>,
 }
 
-impl Table<'_> {
+impl Referee<'_> {
     /// The winner on the board and how it won, or else the side that forfeits.
     fn play(
         &mut self,

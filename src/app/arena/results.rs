@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 
-use super::{Game, Pairs, Setup, Verdict};
+use super::{MatchGame, Pairs, Setup, SprtVerdict};
 use crate::grid::Color;
 
 /// What one engine has scored against one opponent, or against all.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct Totals {
     /// Losses, draws and wins.
     pub games: [u64; 3],
     pub pairs: Pairs,
@@ -18,18 +18,18 @@ pub struct Tally {
 /// The games of one set-up, each counted once.
 pub struct Results {
     setup: Setup,
-    games: BTreeMap<u64, Game>,
+    games: BTreeMap<u64, MatchGame>,
     /// By engine, then by opponent.
-    tallies: Vec<Vec<Tally>>,
+    totals: Vec<Vec<Totals>>,
     /// The pairs that the SPRT has seen.
     tested: Pairs,
-    verdict: Option<Verdict>,
+    verdict: Option<SprtVerdict>,
 }
 
 impl Results {
     pub(super) fn new(setup: Setup) -> Self {
-        let tallies = vec![vec![Tally::default(); setup.engines.len()]; setup.engines.len()];
-        Self { setup, games: BTreeMap::new(), tallies, tested: Pairs::default(), verdict: None }
+        let totals = vec![vec![Totals::default(); setup.engines.len()]; setup.engines.len()];
+        Self { setup, games: BTreeMap::new(), totals, tested: Pairs::default(), verdict: None }
     }
 
     /// Admits another run of the same set-up, which may be longer.
@@ -40,7 +40,7 @@ impl Results {
     }
 
     /// Counts a game, unless one with its number is counted already.
-    pub(super) fn add(&mut self, game: Game) -> Result<()> {
+    pub(super) fn add(&mut self, game: MatchGame) -> Result<()> {
         let number = game.number;
         ensure!((1..=self.setup.games()).contains(&number), "game {number} is not in the schedule");
         let players = self.setup.players(number);
@@ -56,10 +56,10 @@ impl Results {
         }
         let twin = self.games.get(&if number % 2 == 1 { number + 1 } else { number - 1 });
         for color in Color::BOTH {
-            let tally = &mut self.tallies[players[color]][players[!color]];
-            tally.games[game.half_points(color)] += 1;
+            let totals = &mut self.totals[players[color]][players[!color]];
+            totals.games[game.half_points(color)] += 1;
             if let Some(twin) = twin {
-                tally.pairs.add(game.half_points(color) + twin.half_points(!color));
+                totals.pairs.add(game.half_points(color) + twin.half_points(!color));
             }
         }
         self.games.insert(number, game);
@@ -85,7 +85,7 @@ impl Results {
     }
 
     /// In the order of the schedule.
-    pub fn games(&self) -> impl ExactSizeIterator<Item = &Game> {
+    pub fn games(&self) -> impl ExactSizeIterator<Item = &MatchGame> {
         self.games.values()
     }
 
@@ -93,16 +93,16 @@ impl Results {
         self.games.contains_key(&number)
     }
 
-    pub(super) fn against(&self, engine: usize, opponent: usize) -> Tally {
-        self.tallies[engine][opponent]
+    pub(super) fn against(&self, engine: usize, opponent: usize) -> Totals {
+        self.totals[engine][opponent]
     }
 
     /// An engine's score against all its opponents.
-    pub fn total(&self, engine: usize) -> Tally {
-        let row = &self.tallies[engine];
-        Tally {
-            games: std::array::from_fn(|i| row.iter().map(|tally| tally.games[i]).sum()),
-            pairs: Pairs(std::array::from_fn(|i| row.iter().map(|tally| tally.pairs.0[i]).sum())),
+    pub fn total(&self, engine: usize) -> Totals {
+        let row = &self.totals[engine];
+        Totals {
+            games: std::array::from_fn(|i| row.iter().map(|totals| totals.games[i]).sum()),
+            pairs: Pairs(std::array::from_fn(|i| row.iter().map(|totals| totals.pairs.0[i]).sum())),
         }
     }
 
@@ -111,7 +111,7 @@ impl Results {
         &self.tested
     }
 
-    pub(super) fn verdict(&self) -> Option<Verdict> {
+    pub(super) fn verdict(&self) -> Option<SprtVerdict> {
         self.verdict
     }
 }

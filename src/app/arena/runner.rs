@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 
 use super::game::Forfeit;
 use super::seat::Seat;
-use super::{Entrant, Game, Journal, Results, Setup, Shard, referee};
+use super::{Entrant, Journal, MatchGame, Results, Setup, Shard, referee};
 use crate::game::Position;
 
 /// One run of a tournament on this machine.
@@ -46,7 +46,7 @@ impl Runner<'_> {
     }
 
     /// Plays until the shard is complete or the SPRT decides. `on_game` hears of each game once it is on disk.
-    pub fn run(&self, journal: &mut Journal, on_game: impl FnMut(&Results, &Game)) -> Result<()> {
+    pub fn run(&self, journal: &mut Journal, on_game: impl FnMut(&Results, &MatchGame)) -> Result<()> {
         if journal.results().verdict().is_some() {
             return Ok(());
         }
@@ -76,9 +76,9 @@ impl Runner<'_> {
 }
 
 fn record(
-    finished: Receiver<Result<Game>>,
+    finished: Receiver<Result<MatchGame>>,
     journal: &mut Journal,
-    mut on_game: impl FnMut(&Results, &Game),
+    mut on_game: impl FnMut(&Results, &MatchGame),
 ) -> Result<()> {
     for game in finished {
         let game = game?;

@@ -119,7 +119,7 @@ fn usual_risk() -> f64 {
 /// How a sequential test ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum SprtVerdict {
     /// The pairs favour `elo1`.
     Accepted,
     /// The pairs favour `elo0`.
@@ -151,9 +151,9 @@ impl Sprt {
     }
 
     /// The decision, or `None` if more pairs are needed. Ask after each pair, and stop at the first.
-    pub fn verdict(&self, pairs: &Pairs) -> Option<Verdict> {
+    pub fn verdict(&self, pairs: &Pairs) -> Option<SprtVerdict> {
         let (llr, [lower, upper]) = (self.llr(pairs), self.bounds());
-        (llr >= upper).then_some(Verdict::Accepted).or((llr <= lower).then_some(Verdict::Rejected))
+        (llr >= upper).then_some(SprtVerdict::Accepted).or((llr <= lower).then_some(SprtVerdict::Rejected))
     }
 }
 
@@ -233,8 +233,8 @@ mod tests {
                 }
             }
         };
-        let false_passes = (0..2000).filter(|_| run(0.0) == Verdict::Accepted).count();
-        let false_failures = (0..2000).filter(|_| run(40.0) == Verdict::Rejected).count();
+        let false_passes = (0..2000).filter(|_| run(0.0) == SprtVerdict::Accepted).count();
+        let false_failures = (0..2000).filter(|_| run(40.0) == SprtVerdict::Rejected).count();
         assert!((70..=120).contains(&false_passes), "{false_passes} of 2000");
         assert!((150..=230).contains(&false_failures), "{false_failures} of 2000");
     }

@@ -35,7 +35,7 @@ pub struct SearchArgs {
     /// Evaluate with these weights in place of the embedded ones
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
-    /// The size of the hash table in MiB
+    /// The size of the transposition table in MiB
     #[arg(long, value_name = "MIB", value_parser = value_parser!(u32).range(1..=65_536))]
     hash_mb: Option<u32>,
 }

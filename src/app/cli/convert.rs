@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
-use super::draft::{Draft, cannot_write, numbered};
+use super::atomic_file::{AtomicFile, cannot_write, numbered};
 use super::source::SourceArgs;
 use crate::record::{Format, Record, Writer};
 
@@ -69,7 +69,7 @@ impl Convert {
     }
 
     fn write_file(&self, path: &Path, format: Format) -> Result<usize> {
-        let mut writer = self.draft(path, format)?;
+        let mut writer = self.create(path, format)?;
         let mut written = 0;
         let bad = self.each_game(format, |record| {
             write_game(&mut writer, record).map(|()| written += 1).map_err(|error| name_output(error, path))
@@ -81,7 +81,7 @@ impl Convert {
                 "{} is left as it was, since some games are bad",
                 path.display()
             );
-            publish(writer, path)?;
+            commit(writer, path)?;
         }
         Ok(bad)
     }
@@ -91,19 +91,19 @@ impl Convert {
         self.each_game(format, |record| {
             number += 1;
             let path = numbered(path, number);
-            let mut writer = self.draft(&path, format)?;
+            let mut writer = self.create(&path, format)?;
             write_game(&mut writer, record).map_err(|error| name_output(error, &path))?;
-            publish(writer, &path)
+            commit(writer, &path)
         })
     }
 
-    fn draft(&self, path: &Path, format: Format) -> Result<Writer<Draft>> {
-        Ok(Writer::new(Draft::new(path, self.force)?, format))
+    fn create(&self, path: &Path, format: Format) -> Result<Writer<AtomicFile>> {
+        Ok(Writer::new(AtomicFile::new(path, self.force)?, format))
     }
 }
 
-fn publish(writer: Writer<Draft>, path: &Path) -> Result<()> {
-    writer.finish().with_context(|| cannot_write(path))?.publish()
+fn commit(writer: Writer<AtomicFile>, path: &Path) -> Result<()> {
+    writer.finish().with_context(|| cannot_write(path))?.commit()
 }
 
 /// A game that the format cannot hold is a bad game, not a failure of the output.

@@ -1,6 +1,7 @@
 //! The `tengen` command line: one file for each command.
 
 mod args;
+mod atomic_file;
 mod bench;
 mod best;
 mod board;
@@ -8,7 +9,6 @@ mod brain;
 mod completions;
 mod console;
 mod convert;
-mod draft;
 mod explain;
 mod flip;
 mod input;

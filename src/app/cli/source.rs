@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use crate::game::{Error, Position, Rule, parse_moves};
 use crate::grid::Size;
-use crate::record::{GameFile, Options, Record};
+use crate::record::{GameFile, ReadOptions, Record};
 
 const MAX_FILE_MIB: u64 = 512;
 
@@ -87,7 +87,7 @@ impl SourceArgs {
             bad += 1;
             print_error(&error);
         };
-        let options = Options { variations, ..self.options() };
+        let options = ReadOptions { variations, ..self.options() };
         for path in self.words.iter().map(Path::new) {
             let file = read_file(path).and_then(|bytes| GameFile::new(bytes, options).context(name(path)));
             let Ok(file) = file.map_err(&mut report) else { continue };
@@ -149,8 +149,13 @@ impl SourceArgs {
         (is_typed || !self.words.first().is_some_and(is_file)).then_some(text)
     }
 
-    pub fn options(&self) -> Options {
-        Options { rule: self.board.rule, size: self.board.size, encoding: self.encoding, variations: false }
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions {
+            rule: self.board.rule,
+            size: self.board.size,
+            encoding: self.encoding,
+            variations: false,
+        }
     }
 
     fn cut(&self, mut record: Record) -> Result<Record> {

@@ -13,7 +13,7 @@ use super::board::spaced;
 use super::console::{Console, Input};
 use crate::game::{Error, Outcome, parse_moves};
 use crate::grid::Color;
-use crate::puzzle::tictactoe::{Game, Mode, best_move, cell_name, sign};
+use crate::puzzle::tictactoe::{Mode, TicTacToe, best_move, cell_name, sign};
 
 #[derive(Subcommand)]
 pub enum TicTacToeCommand {
@@ -60,7 +60,7 @@ pub enum Computer {
 impl TicTacToeCommand {
     pub fn run(self) -> Result<ExitCode> {
         let (Self::Judge { board, .. } | Self::Play { board, .. }) = &self;
-        let game = Game::new(board.size, board.mode)?;
+        let game = TicTacToe::new(board.size, board.mode)?;
         match self {
             Self::Judge { moves, json, .. } => judge(game, &spaced(moves), json)?,
             Self::Play { computer, seed, .. } => {
@@ -73,7 +73,7 @@ impl TicTacToeCommand {
     }
 }
 
-fn judge(mut game: Game, moves: &str, json: bool) -> Result<()> {
+fn judge(mut game: TicTacToe, moves: &str, json: bool) -> Result<()> {
     let mut boards = String::new();
     for (index, point) in parse_moves(moves)?.into_iter().enumerate() {
         if game.outcome().is_none() {
@@ -86,7 +86,7 @@ fn judge(mut game: Game, moves: &str, json: bool) -> Result<()> {
     Ok(writeln!(io::stdout(), "{text}")?)
 }
 
-fn play(mut game: Game, computer: Option<Color>, mut rng: Pcg64) -> Result<()> {
+fn play(mut game: TicTacToe, computer: Option<Color>, mut rng: Pcg64) -> Result<()> {
     let (mut console, mut earlier) = (Console::open()?, Vec::new());
     console.say("Three in a row wins. Type a cell such as B2, or hint, undo or quit.")?;
     while game.outcome().is_none() {

@@ -4,7 +4,7 @@ use crate::engine::{Engine, Limits};
 use crate::game::{Position, Rule};
 use crate::grid::{Point, Size};
 use crate::opening::{as_moves, as_offsets, parse_openings};
-use crate::record::{Format, GameFile, Options, Record, Writer};
+use crate::record::{Format, GameFile, ReadOptions, Record, Writer};
 
 /// What can be typed, and JSON files. The classic player must find a legal move wherever there is one.
 pub fn positions(bytes: &[u8]) {
@@ -79,5 +79,5 @@ fn game_file(bytes: &[u8]) -> Vec<Record> {
 }
 
 fn open(bytes: Vec<u8>) -> Result<GameFile, crate::Error> {
-    GameFile::new(bytes, Options { variations: true, ..Options::default() })
+    GameFile::new(bytes, ReadOptions { variations: true, ..ReadOptions::default() })
 }

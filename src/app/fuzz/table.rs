@@ -7,7 +7,7 @@ use crate::app::web::table::{Command, Guest, Table};
 use crate::game::Rule;
 use crate::grid::{Color, Point};
 use crate::opening::{Action, OpeningRule, Player};
-use crate::play::{Clock, Seat, Setup, Start};
+use crate::play::{Seat, Setup, Start, TimeControl};
 
 const SIDE: usize = 7;
 
@@ -45,7 +45,7 @@ fn setup(number: usize) -> Setup {
         start: Start { rule, size, ..Start::default() },
         seats: [Seat::Person, if number & 8 == 0 { Seat::Person } else { Seat::Engine(1) }],
         opening: openings.get(number / 32).copied(),
-        clock: (number & 16 == 0).then_some(Clock { ms: 1000, increment_ms: 1 }),
+        clock: (number & 16 == 0).then_some(TimeControl { ms: 1000, increment_ms: 1 }),
     }
 }
 

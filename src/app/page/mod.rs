@@ -5,7 +5,7 @@ mod table;
 use std::io::{self, Write};
 
 use serde::Serialize;
-pub use table::Table;
+pub use table::TextTable;
 
 const SCRIPTS: [&str; 4] =
     [include_str!("dom.js"), include_str!("board.js"), include_str!("graph.js"), include_str!("table.js")];

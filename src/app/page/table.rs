@@ -7,19 +7,19 @@ use unicode_width::UnicodeWidthStr;
 
 /// Rows of text, the first of which names the columns.
 #[derive(Serialize)]
-pub struct Table {
+pub struct TextTable {
     title: &'static str,
     rows: Vec<Vec<String>>,
 }
 
-impl Table {
+impl TextTable {
     pub fn new(title: &'static str, columns: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Self {
         let head = columns.iter().map(|&column| column.into()).collect();
         Self { title, rows: std::iter::once(head).chain(rows).collect() }
     }
 }
 
-impl fmt::Display for Table {
+impl fmt::Display for TextTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width = |column: usize| self.rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
         let widths: Vec<_> = (0..self.rows[0].len()).map(width).collect();

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::info::Info;
-use super::lines::Line;
+use super::lines::InputLine;
 use super::opening::{Question, Soosyrv};
 use super::wire::{self, Field};
 use crate::game::Error;
@@ -81,7 +81,7 @@ enum Opening {
 
 impl Parser {
     /// Takes one line and emits the commands that it completes.
-    pub fn feed(&mut self, line: &Line, emit: &mut impl FnMut(Command)) {
+    pub fn feed(&mut self, line: &InputLine, emit: &mut impl FnMut(Command)) {
         let done = line.keyword == "DONE";
         if matches!(self.expecting, Expecting::IgnoredText) && !done {
             if line.text().map_or(true, has_odd_quotes) {
@@ -123,7 +123,7 @@ impl Parser {
         emit(Command::End);
     }
 
-    fn begin(&mut self, line: &Line, opening: Opening, emit: &mut impl FnMut(Command)) {
+    fn begin(&mut self, line: &InputLine, opening: Opening, emit: &mut impl FnMut(Command)) {
         if line.keyword.starts_with("YX") && !mem::replace(&mut self.yixin, true) {
             emit(Command::Yixin);
         }
@@ -134,7 +134,7 @@ impl Parser {
     }
 }
 
-fn open(line: &Line) -> Result<Opening, Error> {
+fn open(line: &InputLine) -> Result<Opening, Error> {
     let list = |kind| Ok(Opening::Expect(Expecting::Rows(List::new(kind))));
     let ask = |question| Command::Request(Request::Opening(question));
     let balance = |moves| {
@@ -188,7 +188,7 @@ fn open(line: &Line) -> Result<Opening, Error> {
 }
 
 /// What follows a `yx` command that we do not serve.
-fn ignored_payload(line: &Line) -> Expecting {
+fn ignored_payload(line: &InputLine) -> Expecting {
     const WITH_PATH: [&str; 8] = [
         "YXHASHDUMP",
         "YXHASHLOAD",
@@ -246,7 +246,7 @@ impl List {
         Self { kind, rows: Ok(Vec::new()) }
     }
 
-    fn with_row(self, line: &Line) -> Self {
+    fn with_row(self, line: &InputLine) -> Self {
         let parse = |text| match self.kind {
             Kind::Board | Kind::Load => wire::parse_stone(text),
             _ => Ok((wire::parse_cell(text)?, Field::Own)),

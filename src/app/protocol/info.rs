@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::clock::ClockInfo;
-use super::lines::{Line, split_word};
+use super::lines::{InputLine, split_word};
 use crate::engine::MAX_THREADS;
 use crate::game::Error;
 
-/// The largest hash table is two to this power, in kilobytes.
+/// The largest transposition table is two to this power, in kilobytes.
 pub const MAX_HASH_POWER: u32 = 22;
 
 /// A setting. `None` lifts a limit.
@@ -33,7 +33,7 @@ impl Info {
     /// The setting on an `INFO` line with this lower-case key, or `None` if the key is of no use to us.
     ///
     /// A number that managers send to mean "none" or "plenty" is taken as such: an error would forfeit.
-    pub fn parse(key: &str, line: &Line) -> Option<Result<Self, Error>> {
+    pub fn parse(key: &str, line: &InputLine) -> Option<Result<Self, Error>> {
         let text = line.argument().map(|argument| split_word(argument).1);
         let number = text
             .clone()

@@ -9,14 +9,14 @@ use crate::game::Error;
 const MAX_LINE: usize = 4096;
 
 /// A line that is not blank, split at its first word.
-pub struct Line {
+pub struct InputLine {
     /// The first word in upper case.
     pub keyword: String,
     text: String,
     too_long: bool,
 }
 
-impl Line {
+impl InputLine {
     /// The whole line.
     pub fn text(&self) -> Result<&str, Error> {
         if self.too_long {
@@ -42,10 +42,10 @@ pub fn split_word(text: &str) -> (&str, &str) {
 }
 
 /// The lines up to the end of the input or the first failure to read it.
-pub fn lines(input: impl BufRead) -> impl Iterator<Item = Line> {
+pub fn lines(input: impl BufRead) -> impl Iterator<Item = InputLine> {
     bounded::lines(input, MAX_LINE).map_while(Result::ok).filter_map(|line| {
         let text = String::from_utf8_lossy(&line.bytes).trim_start_matches('\u{feff}').trim().to_owned();
         let (keyword, too_long) = (split_word(&text).0.to_ascii_uppercase(), line.is_cut);
-        (too_long || !text.is_empty()).then_some(Line { keyword, text, too_long })
+        (too_long || !text.is_empty()).then_some(InputLine { keyword, text, too_long })
     })
 }

@@ -3,10 +3,10 @@
 //! A thread reads `lines`, parses each `command` and queues it in the `inbox`. The `session` serves them in
 //! order. While it has to `think`, the search runs on another thread and `supervise` watches the queue.
 
+mod board_state;
 mod clock;
 mod command;
 mod config;
-mod game;
 mod inbox;
 mod info;
 mod lines;

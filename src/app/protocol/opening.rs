@@ -2,7 +2,7 @@
 //!
 //! Each request describes the whole opening so far, so nothing is remembered between two of them.
 
-use super::game::Game;
+use super::board_state::BoardState;
 use super::wire;
 use crate::game::{Error, Position};
 use crate::grid::{Color, Point};
@@ -30,7 +30,7 @@ pub enum Soosyrv {
 
 impl Question {
     /// The stones that stand when it is asked, given those that the session holds.
-    pub fn game(&self, held: &Game) -> Result<Game, Error> {
+    pub fn game(&self, held: &BoardState) -> Result<BoardState, Error> {
         let moves: &[Point] = match self {
             Self::Swap2(0) => &[],
             Self::Swap2(_) => return Ok(held.clone()),
@@ -38,7 +38,7 @@ impl Question {
             Self::Soosyrv(Soosyrv::Keep, cells) => &cells[..cells.len().min(4)],
             Self::Swap2Board(cells) | Self::Soosyrv(_, cells) => cells,
         };
-        Game::from_moves(held.size(), moves)
+        BoardState::from_moves(held.size(), moves)
     }
 
     /// The opening at the point where the engine is to decide.

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::board_state::BoardState;
 use super::command::Command;
-use super::game::Game;
 use super::inbox::Inbox;
 use super::info::MAX_HASH_POWER;
 use super::output::Output;
@@ -25,7 +25,7 @@ pub struct Session<W> {
     pub(super) output: Output<W>,
     pub(super) engine: Engine,
     pub(super) settings: Settings,
-    pub(super) game: Option<Game>,
+    pub(super) game: Option<BoardState>,
     /// Whether a `yxshowinfo` has announced Yixin-Board itself.
     pub(super) in_yixin_board: bool,
     /// When the last request for a move was answered.
@@ -80,15 +80,15 @@ impl<W: Write + Send> Session<W> {
         }
     }
 
-    pub(super) fn game(&self) -> Result<&Game, Error> {
+    pub(super) fn game(&self) -> Result<&BoardState, Error> {
         self.game.as_ref().ok_or_else(|| Error::Invalid("there is no board yet: send START".into()))
     }
 
     fn execute(&mut self, command: Command, at: Instant) -> Result<(), Error> {
         match command {
             Command::About => self.output.line(ABOUT),
-            Command::Start(size) => self.start(Game::new(size)),
-            Command::Restart => self.start(Game::new(self.game()?.size())),
+            Command::Start(size) => self.start(BoardState::new(size)),
+            Command::Restart => self.start(BoardState::new(self.game()?.size())),
             Command::Info(key, info) => self.settings.set(&mut self.engine, key, info),
             Command::Request(request) => self.answer(request, at)?,
             Command::Play(point) => {
@@ -103,7 +103,7 @@ impl<W: Write + Send> Session<W> {
             Command::Stop | Command::End => self.may_ponder = false,
             Command::Yixin => self.settings.yixin = true,
             Command::ShowInfo => self.greet_yixin_board(),
-            Command::Load(stones) => self.replace(Game::from_fields(self.game()?.size(), &stones)?),
+            Command::Load(stones) => self.replace(BoardState::from_fields(self.game()?.size(), &stones)?),
             Command::ShowForbidden => self.show_forbidden()?,
             Command::ClearHash => {
                 self.engine.clear();
@@ -120,7 +120,7 @@ impl<W: Write + Send> Session<W> {
         Ok(())
     }
 
-    fn start(&mut self, game: Game) {
+    fn start(&mut self, game: BoardState) {
         self.replace(game);
         self.settings.clock.rewind();
         if let Some(warning) = self.warning.take() {
@@ -129,12 +129,12 @@ impl<W: Write + Send> Session<W> {
         self.output.line("OK");
     }
 
-    fn replace(&mut self, game: Game) {
+    fn replace(&mut self, game: BoardState) {
         self.game = Some(game);
         self.may_ponder = false;
     }
 
-    fn edit(&mut self, change: impl FnOnce(&mut Game) -> Result<(), Error>) -> Result<(), Error> {
+    fn edit(&mut self, change: impl FnOnce(&mut BoardState) -> Result<(), Error>) -> Result<(), Error> {
         let mut game = self.game()?.clone();
         change(&mut game)?;
         self.replace(game);

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::board_state::BoardState;
 use super::clock::Clock;
-use super::game::Game;
 use super::info::Info;
 use crate::engine::{Engine, Limits};
 use crate::game::{Error, Rule};
@@ -73,7 +73,7 @@ impl Settings {
     }
 
     /// The limits of a search that begins now, for a request whose time has run since `started`.
-    pub fn limits(&self, game: &Game, started: Instant) -> Limits {
+    pub fn limits(&self, game: &BoardState, started: Instant) -> Limits {
         let (turn, left) = (self.clock.for_move(), self.clock.for_game(game.moves_left()));
         let unlimited = left.is_none() && self.depth.is_none() && self.nodes.is_none();
         let barred = self.barred.iter().copied().filter(|&point| game.size().contains(point));

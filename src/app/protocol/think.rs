@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
 
+use super::board_state::BoardState;
 use super::command::Request;
-use super::game::Game;
 use super::opening::Question;
 use super::output::Style;
 use super::session::Session;
@@ -51,7 +51,7 @@ impl<W: Write + Send> Session<W> {
         Ok(())
     }
 
-    /// Searches the opponent's position until a command comes. What is learned stays in the hash table.
+    /// Searches the opponent's position until a command comes. What is learned stays in the transposition table.
     pub(super) fn ponder(&mut self) {
         let Ok(position) = self.game().and_then(|game| game.position(self.settings.rule())) else { return };
         let result = supervise(
@@ -64,20 +64,20 @@ impl<W: Write + Send> Session<W> {
     }
 
     /// The game in which the request wants a move.
-    fn requested_game(&self, request: &Request) -> Result<Game, Error> {
+    fn requested_game(&self, request: &Request) -> Result<BoardState, Error> {
         let mut game = self.game()?.clone();
         match request {
-            Request::Begin if game.is_empty() => Ok(Game::new(game.size())),
+            Request::Begin if game.is_empty() => Ok(BoardState::new(game.size())),
             Request::Begin => Err(Error::Invalid("BEGIN needs an empty board".into())),
             Request::Turn(point) => game.play(*point).map(|()| game),
-            Request::Board(stones) => Game::from_fields(game.size(), stones),
+            Request::Board(stones) => BoardState::from_fields(game.size(), stones),
             Request::Analyse(_) | Request::Defend | Request::Balance(..) => Ok(game),
             Request::Opening(question) => question.game(&game),
         }
     }
 
     /// The game's position under the rule in force, unless it is over.
-    fn playable(&self, game: &mut Game) -> Result<Position, Error> {
+    fn playable(&self, game: &mut BoardState) -> Result<Position, Error> {
         if self.settings.is_continuous() {
             game.retire_lines(self.settings.rule())?;
         }
@@ -85,7 +85,13 @@ impl<W: Write + Send> Session<W> {
         if position.outcome().is_some() { Err(Error::GameOver) } else { Ok(position) }
     }
 
-    fn choose_move(&mut self, game: &Game, position: &Position, lines: usize, started: Instant) -> Point {
+    fn choose_move(
+        &mut self,
+        game: &BoardState,
+        position: &Position,
+        lines: usize,
+        started: Instant,
+    ) -> Point {
         let style = self.style(game);
         let Self { inbox, output, engine, settings, .. } = self;
         let mut told = None;
@@ -117,7 +123,7 @@ impl<W: Write + Send> Session<W> {
 
     fn balance(
         &mut self,
-        game: &Game,
+        game: &BoardState,
         position: &Position,
         count: usize,
         bias: i32,
@@ -137,7 +143,7 @@ impl<W: Write + Send> Session<W> {
     /// The stones to add to the game, and the lines of the reply.
     fn decide(
         &mut self,
-        game: &Game,
+        game: &BoardState,
         position: &Position,
         question: &Question,
         started: Instant,
@@ -152,7 +158,7 @@ impl<W: Write + Send> Session<W> {
     /// Runs many searches as one: under the limits of a move, and open to the same interruptions.
     fn judge<T: Send>(
         &mut self,
-        game: &Game,
+        game: &BoardState,
         limits: &Limits,
         started: Instant,
         work: impl FnOnce(&mut Judge) -> Result<T, Error> + Send,
@@ -165,7 +171,7 @@ impl<W: Write + Send> Session<W> {
         )
     }
 
-    fn style(&self, game: &Game) -> Style {
+    fn style(&self, game: &BoardState) -> Style {
         Style { detail: self.settings.detail, yixin_board: self.in_yixin_board.then(|| game.size()) }
     }
 }

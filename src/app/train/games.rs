@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::app::arena::claim;
+use crate::app::lock::open_exclusive;
 use crate::game::{Outcome, Rule};
 use crate::grid::{Bitboard, Color, Point, Size};
 
@@ -51,7 +51,7 @@ impl Turn {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Game {
+pub struct SelfPlayGame {
     pub number: u32,
     pub size: Size,
     /// How many of the turns have no score.
@@ -61,7 +61,7 @@ pub struct Game {
     pub outcome: Option<Outcome>,
 }
 
-impl Game {
+impl SelfPlayGame {
     fn to_bytes(&self) -> Vec<u8> {
         let cell = |point: Point| (point.y() * self.size.width() + point.x()) as u32;
         let word = |played: u32, Rated { point, score }: Rated| {
@@ -130,7 +130,7 @@ fn read_turns(words: &[[u8; 4]], size: Size) -> Result<Vec<Turn>> {
 }
 
 /// The rule, the whole games, and the length of the file up to the end of the last.
-fn parse(bytes: &[u8]) -> Result<(Rule, Vec<Game>, usize)> {
+fn parse(bytes: &[u8]) -> Result<(Rule, Vec<SelfPlayGame>, usize)> {
     let Some([version, code, _, _, _, _, ..]) = bytes.strip_prefix(MAGIC) else {
         bail!("it is not a file of training games: it does not start with TENGEN-G");
     };
@@ -142,7 +142,7 @@ fn parse(bytes: &[u8]) -> Result<(Rule, Vec<Game>, usize)> {
         Rule::from_code((*code).into()).with_context(|| format!("it names the unknown rule {code}"))?;
     let (mut games, mut end) = (Vec::new(), HEADER);
     while let Some((game, length)) =
-        Game::from_bytes(&bytes[end..]).with_context(|| format!("the game at byte {end}"))?
+        SelfPlayGame::from_bytes(&bytes[end..]).with_context(|| format!("the game at byte {end}"))?
     {
         games.push(game);
         end += length;
@@ -151,12 +151,12 @@ fn parse(bytes: &[u8]) -> Result<(Rule, Vec<Game>, usize)> {
 }
 
 /// Reads a file, which may still be growing.
-pub fn read_games(path: &Path) -> Result<(Rule, Vec<Game>)> {
+pub fn read_games(path: &Path) -> Result<(Rule, Vec<SelfPlayGame>)> {
     let read = || parse_games(&fs::read(path)?);
     read().with_context(|| format!("cannot use {}", path.display()))
 }
 
-pub fn parse_games(bytes: &[u8]) -> Result<(Rule, Vec<Game>)> {
+pub fn parse_games(bytes: &[u8]) -> Result<(Rule, Vec<SelfPlayGame>)> {
     parse(bytes).map(|(rule, games, _)| (rule, games))
 }
 
@@ -168,7 +168,7 @@ pub enum Foreign {
 }
 
 /// A file that is open for more games, and locked against other runs.
-pub struct GameFile {
+pub struct SelfPlayWriter {
     file: File,
     path: PathBuf,
     numbers: HashSet<u32>,
@@ -176,11 +176,12 @@ pub struct GameFile {
     outdated: bool,
 }
 
-impl GameFile {
+impl SelfPlayWriter {
     /// Creates the file or takes it up again.
     pub fn open(path: &Path, rule: Rule, fingerprint: u32, foreign: Foreign) -> Result<Self> {
         let open = || {
-            let file = claim(File::options().read(true).write(true).create(true).truncate(false), path)?;
+            let file =
+                open_exclusive(File::options().read(true).write(true).create(true).truncate(false), path)?;
             let mut file = file.context("another run is writing to it")?;
             let header = [MAGIC.as_slice(), &[VERSION, rule.code()], &fingerprint.to_le_bytes()].concat();
             let mut bytes = Vec::new();
@@ -211,7 +212,7 @@ impl GameFile {
         &self.numbers
     }
 
-    pub fn append(&mut self, game: &Game) -> Result<()> {
+    pub fn append(&mut self, game: &SelfPlayGame) -> Result<()> {
         let mut append = || {
             if std::mem::take(&mut self.outdated) {
                 self.file.seek(SeekFrom::Start(MAGIC.len() as u64))?;

@@ -7,9 +7,9 @@ use rand::Rng;
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
-use super::dull::Dull;
+use super::adjudication::DrawAdjudicator;
 use super::games::Rated;
-use super::player::{Effort, Player, dice};
+use super::player::{Effort, Player, rng_for};
 use crate::app::arena::Pairs;
 use crate::evaluate::score;
 use crate::game::{Outcome, Position, Rule};
@@ -64,7 +64,7 @@ impl Gate {
 
     /// The first player's half points from one opening, played with each colour.
     pub(super) fn play_pair(&self, [first, second]: [&Player; 2], number: u64) -> usize {
-        let mut rng = dice(self.seed, number);
+        let mut rng = rng_for(self.seed, number);
         let opening = self.opening([first, second], number as usize, &mut rng);
         // An opening comes round again, and with the same nodes it would give the same games.
         let effort = match self.effort {
@@ -86,14 +86,14 @@ impl Gate {
         if set.is_empty() {
             return judges[number / sets.len() % 2].opening(self.rule, *size, true, rng);
         }
-        let offset = dice(self.seed, u64::MAX).random::<u32>() as usize;
+        let offset = rng_for(self.seed, u64::MAX).random::<u32>() as usize;
         set[(offset + number) % set.len()].clone()
     }
 }
 
 fn play(players: [&Player; 2], effort: Effort, mut position: Position) -> Outcome {
-    let mut seats = players.map(|player| player.sit(effort, 0));
-    let (mut dull, mut last_score) = (Dull::default(), 0);
+    let mut seats = players.map(|player| player.start_game(effort, 0));
+    let (mut adjudicator, mut last_score) = (DrawAdjudicator::default(), 0);
     loop {
         if let Some(outcome) = position.outcome() {
             return outcome;
@@ -103,7 +103,7 @@ fn play(players: [&Player; 2], effort: Effort, mut position: Position) -> Outcom
             return Outcome::Win(position.to_move());
         }
         last_score = score;
-        if dull.is_dead(score, position.moves().len()) || position.play(point).is_err() {
+        if adjudicator.is_drawn(score, position.moves().len()) || position.play(point).is_err() {
             return Outcome::Draw;
         }
     }

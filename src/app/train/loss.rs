@@ -20,7 +20,7 @@ pub struct Loss {
 
 /// The means of a [`Loss`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Marks {
+pub struct Metrics {
     /// The divergence of the win rate from its target, in nats.
     pub value_loss: f64,
     /// The distance between the two.
@@ -70,9 +70,9 @@ impl Loss {
         }
     }
 
-    pub fn marks(&self) -> Marks {
+    pub fn metrics(&self) -> Metrics {
         let [values, policies] = [self.values, self.policies].map(|count| f64::from(count.max(1)));
-        Marks {
+        Metrics {
             value_loss: self.value / values,
             value_error: self.distance / values,
             policy_loss: self.policy / policies,
@@ -81,7 +81,7 @@ impl Loss {
     }
 }
 
-impl fmt::Display for Marks {
+impl fmt::Display for Metrics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { value_loss, value_error, policy_loss, among_first } = self;
         let [one, three, ten] = among_first.map(|share| 100.0 * share);

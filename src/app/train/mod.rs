@@ -1,6 +1,6 @@
 //! Learning the evaluation from Tengen's own games: self-play, fit, gate.
 
-mod dull;
+mod adjudication;
 mod fit;
 mod games;
 mod gate;
@@ -15,9 +15,9 @@ mod tune;
 mod validation;
 
 pub use fit::Fit;
-pub use games::{GameFile, read_games};
+pub use games::{SelfPlayWriter, read_games};
 pub use gate::{Gate, Starts};
-pub use loss::Marks;
+pub use loss::Metrics;
 pub use player::{Effort, Player};
 pub use samples::Samples;
 pub use selfplay::{Purpose, SelfPlay};

@@ -14,7 +14,7 @@ use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Size};
 use crate::opening::random_openings;
 use crate::platform::simd::{Isa, dispatch};
-use crate::search::{Budget, Experience, Params, Search, Table};
+use crate::search::{Budget, Histories, Params, Search, TranspositionTable};
 
 const OPENING_STONES: RangeInclusive<usize> = 1..=9;
 /// The nodes that judge an opening, and the greatest score that still counts as balanced.
@@ -54,13 +54,13 @@ impl Player {
 
     /// Starts a game with an empty memory. The closure gives a position's best move, and then any that come
     /// within `margin` of it.
-    pub fn sit(&self, effort: Effort, margin: i32) -> impl FnMut(&Position) -> Vec<Rated> {
+    pub fn start_game(&self, effort: Effort, margin: i32) -> impl FnMut(&Position) -> Vec<Rated> {
         let bytes = match effort {
             Effort::About(nodes) | Effort::Nodes(nodes) | Effort::Analysis(nodes) => nodes.saturating_mul(32),
             Effort::Time(time) => time.as_micros() as u64 * 32,
         };
-        let mut table = Table::new(bytes.clamp(1 << 14, 1 << 26) as usize);
-        let (mut experiences, isa) = ([Experience::new()], Isa::default());
+        let mut table = TranspositionTable::new(bytes.clamp(1 << 14, 1 << 26) as usize);
+        let (mut histories, isa) = ([Histories::new()], Isa::default());
         move |position| {
             let budget = match effort {
                 Effort::About(nodes) => {
@@ -69,7 +69,7 @@ impl Player {
                 Effort::Nodes(nodes) | Effort::Analysis(nodes) => Budget { nodes, ..Budget::unlimited() },
                 Effort::Time(time) => Budget { time: Some(time), ..Budget::unlimited() },
             };
-            table.grow_older();
+            table.next_generation();
             let search = Search {
                 position,
                 network: self.network.as_ref(),
@@ -82,14 +82,14 @@ impl Player {
                 barred: Bitboard::EMPTY,
                 pool: None,
             };
-            let summary = dispatch!(isa, |simd| search.run(simd, &mut experiences, &mut |_| {}));
-            summary.lines.iter().map(|(score, line)| Rated { point: line[0], score: *score }).collect()
+            let result = dispatch!(isa, |simd| search.run(simd, &mut histories, &mut |_| {}));
+            result.lines.iter().map(|(score, line)| Rated { point: line[0], score: *score }).collect()
         }
     }
 
     /// A random opening; if `balanced`, one that this player thinks roughly even.
     pub fn opening(&self, rule: Rule, size: Size, balanced: bool, rng: &mut Pcg64) -> Position {
-        let mut think = self.sit(Effort::About(OPENING_NODES), 0);
+        let mut think = self.start_game(Effort::About(OPENING_NODES), 0);
         let mut openings = random_openings(rule, size, OPENING_STONES, rng.random()).take(OPENING_TRIES);
         let first = openings.next().unwrap_or_else(|| Position::new(rule, size));
         if balanced {
@@ -101,6 +101,6 @@ impl Player {
 }
 
 /// The generator for one numbered game or pair, whichever thread or machine plays it.
-pub fn dice(seed: u64, number: u64) -> Pcg64 {
+pub fn rng_for(seed: u64, number: u64) -> Pcg64 {
     Pcg64::seed_from_u64(Pcg64::seed_from_u64(seed).random::<u64>() ^ number)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::games::{CERTAIN, Game, Turn};
+use super::games::{CERTAIN, SelfPlayGame, Turn};
 use crate::evaluate::score::Score;
 use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Color, Point};
@@ -31,39 +31,39 @@ pub struct Sample {
 }
 
 /// A game, and one colour's samples in the order of play. There is at least one.
-pub struct Lesson {
-    pub game: Arc<Game>,
+pub struct SideSamples {
+    pub game: Arc<SelfPlayGame>,
     pub samples: Vec<Sample>,
 }
 
 /// All that a fit learns from, and is measured on.
 pub struct Samples {
     pub rule: Rule,
-    pub training: Vec<Lesson>,
-    pub held_out: Vec<Lesson>,
+    pub training: Vec<SideSamples>,
+    pub held_out: Vec<SideSamples>,
 }
 
 impl Samples {
-    pub fn new(rule: Rule, games: Vec<Game>) -> Self {
-        let is_held_out = |lesson: &Lesson| lesson.game.number % HELD_OUT_EVERY == 1;
-        let (held_out, training) = Lesson::all(rule, games).into_iter().partition(is_held_out);
+    pub fn new(rule: Rule, games: Vec<SelfPlayGame>) -> Self {
+        let is_held_out = |side: &SideSamples| side.game.number % HELD_OUT_EVERY == 1;
+        let (held_out, training) = SideSamples::all(rule, games).into_iter().partition(is_held_out);
         Self { rule, training, held_out }
     }
 
     /// The number of positions to fit, and the number held out.
     pub fn counts(&self) -> [usize; 2] {
-        [&self.training, &self.held_out].map(|lessons| lessons.iter().map(|l| l.samples.len()).sum())
+        [&self.training, &self.held_out].map(|games| games.iter().map(|side| side.samples.len()).sum())
     }
 }
 
-impl Lesson {
-    pub fn all(rule: Rule, games: Vec<Game>) -> Vec<Self> {
-        let lessons = |game: Game| {
+impl SideSamples {
+    pub fn all(rule: Rule, games: Vec<SelfPlayGame>) -> Vec<Self> {
+        let by_color = |game: SelfPlayGame| {
             let (samples, game) = (samples(rule, &game), Arc::new(game));
             let (black, white) = samples.into_iter().partition(|sample| sample.ply % 2 == 0);
             [black, white].map(|samples| Self { game: Arc::clone(&game), samples })
         };
-        games.into_par_iter().flat_map_iter(lessons).filter(|lesson| !lesson.samples.is_empty()).collect()
+        games.into_par_iter().flat_map_iter(by_color).filter(|side| !side.samples.is_empty()).collect()
     }
 
     pub fn color(&self) -> Color {
@@ -71,7 +71,7 @@ impl Lesson {
     }
 }
 
-pub fn samples(rule: Rule, game: &Game) -> Vec<Sample> {
+pub fn samples(rule: Rule, game: &SelfPlayGame) -> Vec<Sample> {
     dispatch!(Isa::default(), |simd| {
         let (mut board, mut samples) = (Board::new(simd, &Position::new(rule, game.size)), Vec::new());
         let leaf_fours = Params::default().leaf_fours as u32;
@@ -108,7 +108,7 @@ pub fn policy_target(turn: &Turn) -> impl Iterator<Item = (Point, f32)> {
 
 /// Each score blended with those that follow, and so with the result. An explored move cuts the chain,
 /// since what came after it says nothing of the position before.
-fn targets(game: &Game) -> Vec<f32> {
+fn targets(game: &SelfPlayGame) -> Vec<f32> {
     let mut later: Option<f32> = None;
     let backwards = game.turns.iter().rev().map(|turn| {
         let searched = Score(turn.best.score).win_rate() as f32;

@@ -10,9 +10,9 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
-use super::dull::Dull;
-use super::games::{Foreign, Game, GameFile, Rated, Turn};
-use super::player::{Effort, Player, dice};
+use super::adjudication::DrawAdjudicator;
+use super::games::{Foreign, Rated, SelfPlayGame, SelfPlayWriter, Turn};
+use super::player::{Effort, Player, rng_for};
 use super::samples::samples;
 use crate::app::arena::Shard;
 use crate::evaluate::{Evaluator, Weights, policy_odds, score};
@@ -54,19 +54,19 @@ pub struct SelfPlay<'a> {
 
 impl SelfPlay<'_> {
     /// Opens a file for these games. It must hold no others.
-    pub fn open(&self, path: &Path) -> Result<GameFile> {
-        GameFile::open(path, self.rule, self.fingerprint(), Foreign::Refuse)
+    pub fn open(&self, path: &Path) -> Result<SelfPlayWriter> {
+        SelfPlayWriter::open(path, self.rule, self.fingerprint(), Foreign::Refuse)
     }
 
     /// As [`Self::open`], but games that another player left in the file count too.
-    pub fn adopt(&self, path: &Path) -> Result<GameFile> {
-        GameFile::open(path, self.rule, self.fingerprint(), Foreign::Keep)
+    pub fn adopt(&self, path: &Path) -> Result<SelfPlayWriter> {
+        SelfPlayWriter::open(path, self.rule, self.fingerprint(), Foreign::Keep)
     }
 
     /// Plays the games that the file lacks, until `progress` breaks. It hears how many are done, and of how many.
     pub fn run(
         &self,
-        file: GameFile,
+        file: SelfPlayWriter,
         progress: impl Fn(u64, u64) -> ControlFlow<()> + Sync,
     ) -> Result<ControlFlow<()>> {
         let ours = || (1..=self.games).filter(|&number| self.shard.contains(number.into()));
@@ -100,15 +100,15 @@ impl SelfPlay<'_> {
         hasher.finalize()
     }
 
-    fn play(&self, player: &Player, number: u32) -> Game {
-        let mut rng = dice(self.seed, number.into());
+    fn play(&self, player: &Player, number: u32) -> SelfPlayGame {
+        let mut rng = rng_for(self.seed, number.into());
         let size = self.sizes[number as usize % self.sizes.len()];
         match self.purpose {
-            Purpose::Games { margin } => Game {
+            Purpose::Games { margin } => SelfPlayGame {
                 number,
-                ..self.game(player.sit(Effort::About(self.nodes), margin), player, size, &mut rng)
+                ..self.game(player.start_game(Effort::About(self.nodes), margin), player, size, &mut rng)
             },
-            Purpose::Labels => Game { number, ..self.label(player, size, &mut rng) },
+            Purpose::Labels => SelfPlayGame { number, ..self.label(player, size, &mut rng) },
         }
     }
 
@@ -118,10 +118,10 @@ impl SelfPlay<'_> {
         player: &Player,
         size: Size,
         rng: &mut Pcg64,
-    ) -> Game {
+    ) -> SelfPlayGame {
         let mut position = player.opening(self.rule, size, rng.random_bool(BALANCED_GAMES), rng);
         let mut turns: Vec<Turn> = position.moves().iter().copied().map(Turn::unscored).collect();
-        let (opening, mut dull) = (turns.len() as u8, Dull::default());
+        let (opening, mut adjudicator) = (turns.len() as u8, DrawAdjudicator::default());
         let outcome = loop {
             if let Some(outcome) = position.outcome() {
                 break outcome;
@@ -135,24 +135,24 @@ impl SelfPlay<'_> {
             if best.score >= score::win_at(5) {
                 break Outcome::Win(position.to_move());
             }
-            if dull.is_dead(best.score, position.moves().len()) || position.play(played).is_err() {
+            if adjudicator.is_drawn(best.score, position.moves().len()) || position.play(played).is_err() {
                 break Outcome::Draw;
             }
         };
-        Game { number: 0, size, opening, turns, outcome: Some(outcome) }
+        SelfPlayGame { number: 0, size, opening, turns, outcome: Some(outcome) }
     }
 
     /// A quick game, cut off at one of the positions that a fit would learn from. Only that one is scored.
-    fn label(&self, player: &Player, size: Size, rng: &mut Pcg64) -> Game {
-        let game = self.game(player.sit(Effort::About(QUICK_NODES), 0), player, size, rng);
+    fn label(&self, player: &Player, size: Size, rng: &mut Pcg64) -> SelfPlayGame {
+        let game = self.game(player.start_game(Effort::About(QUICK_NODES), 0), player, size, rng);
         let valued = samples(self.rule, &game).into_iter().filter(|sample| sample.target.is_some());
         let opening = valued.filter_map(|sample| u8::try_from(sample.ply).ok()).choose(rng).unwrap_or(0);
         let moves: Vec<Point> = game.turns[..opening.into()].iter().map(|turn| turn.played).collect();
         let position = Position::replay(self.rule, size, &moves).expect("the moves were just played");
-        let best = player.sit(Effort::Analysis(self.nodes), 0)(&position)[0];
+        let best = player.start_game(Effort::Analysis(self.nodes), 0)(&position)[0];
         let turns =
             moves.into_iter().map(Turn::unscored).chain([Turn { best, ..Turn::unscored(best.point) }]);
-        Game { opening, turns: turns.collect(), outcome: None, ..game }
+        SelfPlayGame { opening, turns: turns.collect(), outcome: None, ..game }
     }
 }
 

@@ -3,7 +3,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::games::{Game, Rated, Turn};
+use super::games::{Rated, SelfPlayGame, Turn};
 use super::samples::policy_target;
 use super::*;
 use crate::app::arena::{Pairs, Shard};
@@ -19,18 +19,18 @@ fn batch(rule: Rule, games: u32) -> SelfPlay<'static> {
     SelfPlay { rule, sizes, weights: None, purpose, nodes: 100, seed: 1, games, shard: Shard::WHOLE }
 }
 
-fn play_into(path: &Path, batch: &SelfPlay<'_>) -> anyhow::Result<Vec<Game>> {
+fn play_into(path: &Path, batch: &SelfPlay<'_>) -> anyhow::Result<Vec<SelfPlayGame>> {
     assert!(batch.run(batch.open(path)?, |_, _| Continue(()))?.is_continue());
     let mut games = read_games(path)?.1;
     games.sort_by_key(|game| game.number);
     Ok(games)
 }
 
-fn play(batch: &SelfPlay<'_>) -> Vec<Game> {
+fn play(batch: &SelfPlay<'_>) -> Vec<SelfPlayGame> {
     play_into(&tempfile::tempdir().unwrap().path().join("games"), batch).unwrap()
 }
 
-pub fn some_games(rule: Rule, games: u32) -> Vec<Game> {
+pub fn some_games(rule: Rule, games: u32) -> Vec<SelfPlayGame> {
     play(&batch(rule, games))
 }
 
@@ -108,7 +108,7 @@ fn a_labelled_game_has_one_scored_position() {
 fn the_validation_sets_rank_the_shipped_weights_above_the_hand_set_tables() {
     for rule in [Rule::Freestyle, Rule::Renju] {
         let set = Validation::embedded(rule).unwrap();
-        let [shipped, classic] = [set.mark(Some(&Weights::embedded(rule))), set.mark(None)];
+        let [shipped, classic] = [set.measure(Some(&Weights::embedded(rule))), set.measure(None)];
         assert!(set.rule() == rule && set.positions() > 2500, "{}", set.positions());
         assert!(shipped.value_loss < classic.value_loss && shipped.policy_loss < classic.policy_loss);
         assert!(shipped.among_first.is_sorted() && shipped.among_first[0] > classic.among_first[0]);
@@ -118,7 +118,7 @@ fn the_validation_sets_rank_the_shipped_weights_above_the_hand_set_tables() {
 #[test]
 fn games_of_each_size_are_held_out() {
     let held_out = Samples::new(Rule::Freestyle, some_games(Rule::Freestyle, 260)).held_out;
-    let square = held_out.iter().filter(|lesson| lesson.game.size == Size::default()).count();
+    let square = held_out.iter().filter(|side_samples| side_samples.game.size == Size::default()).count();
     assert!(0 < square && square < held_out.len(), "{square} of {}", held_out.len());
 }
 
@@ -159,7 +159,7 @@ fn fixture(name: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
 
-fn outline(game: &Game) -> String {
+fn outline(game: &SelfPlayGame) -> String {
     let last = game.turns.last().unwrap();
     format!("{} {} {} {} {}", game.size, game.opening, game.turns.len(), last.played, last.best.score)
 }
@@ -189,7 +189,7 @@ fn a_file_of_version_1_takes_more_games() {
 #[test]
 fn games_of_version_2_still_open() {
     let (rule, games) = read_games(&fixture("caro-v2.games")).unwrap();
-    let outline = |game: &Game| {
+    let outline = |game: &SelfPlayGame| {
         let rivals: usize = game.turns.iter().map(|turn| turn.rivals.len()).sum();
         format!("{} {rivals} {:?}", outline(game), game.outcome.unwrap())
     };

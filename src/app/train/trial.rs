@@ -9,7 +9,7 @@ use rand::Rng;
 use rayon::prelude::*;
 
 use super::gate::Gate;
-use super::player::{Player, dice};
+use super::player::{Player, rng_for};
 use crate::app::arena::Pairs;
 
 /// One of the search's numbers, by its place among them, and two settings for it.
@@ -28,7 +28,7 @@ pub fn trial(
 ) -> Vec<Pairs> {
     let results = Mutex::new(vec![Pairs::default(); contests.len()]);
     (0..pairs).par_bridge().for_each(|number| {
-        let mut rng = dice(!gate.seed, number);
+        let mut rng = rng_for(!gate.seed, number);
         let swaps: Vec<bool> = contests.iter().map(|_| rng.random()).collect();
         let [first, second] = [false, true].map(|seat| {
             let mut player = player.clone();

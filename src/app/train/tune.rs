@@ -9,7 +9,7 @@ use rand::Rng;
 use rayon::prelude::*;
 
 use super::gate::Gate;
-use super::player::{Player, dice};
+use super::player::{Player, rng_for};
 use crate::search::Params;
 
 /// How far each number is pushed, as a share of its starting value.
@@ -37,7 +37,7 @@ impl Tune {
             params
         };
         (0..self.pairs).par_bridge().for_each(|number| {
-            let mut rng = dice(!self.gate.seed, number);
+            let mut rng = rng_for(!self.gate.seed, number);
             let pushes: Vec<f64> =
                 start.iter().map(|value| if rng.random() { PUSH } else { -PUSH } * value).collect();
             let now = lock().clone();

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::games::{Game, parse_games};
-use super::loss::{Loss, Marks};
-use super::samples::{Lesson, choices};
+use super::games::{SelfPlayGame, parse_games};
+use super::loss::{Loss, Metrics};
+use super::samples::{SideSamples, choices};
 use crate::evaluate::{Evaluator, Network, POLICY_UNIT, Weights, score};
 use crate::game::{Position, Rule};
 use crate::platform::simd::{Isa, Simd, dispatch};
@@ -15,12 +15,12 @@ use crate::sort::Board;
 /// Labelled positions of one rule.
 pub struct Validation {
     rule: Rule,
-    lessons: Vec<Lesson>,
+    games: Vec<SideSamples>,
 }
 
 impl Validation {
-    pub fn new(rule: Rule, games: Vec<Game>) -> Self {
-        Self { rule, lessons: Lesson::all(rule, games) }
+    pub fn new(rule: Rule, games: Vec<SelfPlayGame>) -> Self {
+        Self { rule, games: SideSamples::all(rule, games) }
     }
 
     /// The set that is built in for a rule, if there is one.
@@ -38,16 +38,16 @@ impl Validation {
     }
 
     pub fn positions(&self) -> usize {
-        self.lessons.iter().map(|lesson| lesson.samples.len()).sum()
+        self.games.iter().map(|side| side.samples.len()).sum()
     }
 
     /// Without weights it marks the hand-set tables.
-    pub fn mark(&self, weights: Option<&Weights>) -> Marks {
+    pub fn measure(&self, weights: Option<&Weights>) -> Metrics {
         let network = weights.map(|weights| Arc::new(Network::new(weights, self.rule)));
         let losses: Vec<Loss> = dispatch!(Isa::default(), |simd| {
-            self.lessons.par_iter().map(|lesson| loss(simd, self.rule, network.as_ref(), lesson)).collect()
+            self.games.par_iter().map(|side| loss(simd, self.rule, network.as_ref(), side)).collect()
         });
-        losses.into_iter().fold(Loss::default(), Loss::plus).marks()
+        losses.into_iter().fold(Loss::default(), Loss::plus).metrics()
     }
 }
 
@@ -55,7 +55,7 @@ fn loss<S: Simd>(
     simd: S,
     rule: Rule,
     network: Option<&Arc<Network>>,
-    Lesson { game, samples }: &Lesson,
+    SideSamples { game, samples }: &SideSamples,
 ) -> Loss {
     let mut board = Board::new(simd, &Position::new(rule, game.size));
     let (mut evaluator, mut loss) = (Evaluator::new(network, &board), Loss::default());

@@ -10,10 +10,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::refusal::Asked;
+use super::refusal::JsonBody;
 use super::{Refusal, Server};
 use crate::engine::{Answer, Limits};
-use crate::record::{Options, Record};
+use crate::record::{ReadOptions, Record};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
@@ -37,15 +37,15 @@ pub struct Reply {
 
 pub async fn best(
     State(server): State<Arc<Server>>,
-    Asked(object): Asked<Value>,
+    JsonBody(object): JsonBody<Value>,
 ) -> Result<Json<Reply>, Refusal> {
     if !object.is_object() {
         return Err(Refusal::bad("expected a JSON object that describes a position"));
     }
-    let record = Record::from_json(&object, Options::default())?;
+    let record = Record::from_json(&object, ReadOptions::default())?;
     let (position, settings) = (record.position()?, Settings::read(&object)?);
     let limits = settings.limits(server.config.max_time)?;
-    let lease = server.students.lease(position.rule(), settings.level.unwrap_or(10)).await?;
+    let lease = server.analysis_engines.lease(position.rule(), settings.level.unwrap_or(10)).await?;
     let search = lease.start(move |engine, stop| {
         engine.set_seed(settings.seed);
         if settings.counts_work() {

@@ -8,11 +8,11 @@ use axum::extract::{Path, State};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::keeper::{Handle, Keeper};
-use super::refusal::Asked;
+use super::refusal::JsonBody;
 use super::store::Log;
 use super::table::log::Header;
 use super::table::{Command, Guest, Table};
+use super::table_task::{Handle, TableTask};
 use super::{Refusal, Server, study, view};
 use crate::opening::Player;
 use crate::play::Setup;
@@ -47,18 +47,18 @@ impl Lobby {
 pub fn restore(server: &Arc<Server>) -> anyhow::Result<()> {
     for id in server.store.ids()? {
         match server.store.read(&id) {
-            Ok((table, log)) => drop(keep(server, id, table, log)),
+            Ok((table, log)) => drop(start_task(server, id, table, log)),
             Err(error) => eprintln!("warning: a table is left out: {error:#}"),
         }
     }
     Ok(())
 }
 
-fn keep(server: &Arc<Server>, id: String, table: Table, log: Log) -> Handle {
-    let ((keeper, handle), server) = (Keeper::new(table, log), Arc::clone(server));
+fn start_task(server: &Arc<Server>, id: String, table: Table, log: Log) -> Handle {
+    let ((task, handle), server) = (TableTask::new(table, log), Arc::clone(server));
     server.lobby.tables().insert(id.clone(), Some(handle.clone()));
     tokio::spawn(async move {
-        keeper.run(&server).await;
+        task.run(&server).await;
         server.lobby.tables().remove(&id);
     });
     handle
@@ -75,7 +75,7 @@ pub struct NewTable {
 
 pub async fn open(
     State(server): State<Arc<Server>>,
-    Asked(asked): Asked<NewTable>,
+    JsonBody(asked): JsonBody<NewTable>,
 ) -> Result<Json<Value>, Refusal> {
     // A task of its own goes on even if the caller hangs up, so no place stays reserved.
     let id = tokio::spawn(async move { open_table(&server, asked).await })
@@ -93,7 +93,7 @@ async fn open_table(server: &Arc<Server>, asked: NewTable) -> Result<String, Ref
         drop(log.remove());
         return Err(Refusal::unavailable(error));
     }
-    let handle = keep(server, id.clone(), table, log);
+    let handle = start_task(server, id.clone(), table, log);
     for player in asked.sit {
         handle.order(asked.guest.clone(), Command::Sit(player)).await?;
     }
@@ -101,7 +101,7 @@ async fn open_table(server: &Arc<Server>, asked: NewTable) -> Result<String, Ref
 }
 
 /// The listed tables, and the guest's own.
-pub async fn list(State(server): State<Arc<Server>>, Asked(guest): Asked<Guest>) -> Json<Vec<Value>> {
+pub async fn list(State(server): State<Arc<Server>>, JsonBody(guest): JsonBody<Guest>) -> Json<Vec<Value>> {
     let tables = server.lobby.tables().clone();
     Json(tables.iter().filter_map(|(id, handle)| view::listing(id, handle.as_ref()?, &guest.key)).collect())
 }

@@ -1,6 +1,6 @@
 //! The server behind `tengen serve`. The pages in `assets/` only draw: every rule is judged here.
 //!
-//! A `keeper` task owns each table and writes it to the `store`. Each `socket` passes it one guest's
+//! A `table_task` owns each table and writes it to the `store`. Each `socket` passes it one guest's
 //! commands, and sends back a `view`. Searches run on the threads of `engines`, so they hold nothing up.
 //!
 //! Write `|| async {}` and not `async || {}`. In a release build the compiler checks every async closure
@@ -10,7 +10,6 @@ mod assets;
 mod best;
 mod engines;
 mod guard;
-mod keeper;
 mod lobby;
 mod refusal;
 mod small_games;
@@ -18,6 +17,7 @@ mod socket;
 mod store;
 mod study;
 pub mod table;
+mod table_task;
 mod view;
 
 use std::net::SocketAddr;
@@ -65,8 +65,8 @@ struct Server {
     lobby: Lobby,
     connections: Semaphore,
     /// Two pools, so that no amount of analysis keeps a table waiting.
-    players: Pool,
-    students: Pool,
+    table_engines: Pool,
+    analysis_engines: Pool,
 }
 
 /// Serves until the process ends. `ready` hears the address once the stored tables are back.
@@ -78,8 +78,8 @@ pub fn serve(config: Config, ready: impl FnOnce(SocketAddr) -> Result<()>) -> Re
             store: Store::open(&config.folder)?,
             lobby: Lobby::default(),
             connections: Semaphore::new(config.max_connections),
-            players: Pool::new(TABLE_ENGINES, 1, None),
-            students: Pool::new(config.max_searches, config.threads, Some(STUDY_HASH_BYTES)),
+            table_engines: Pool::new(TABLE_ENGINES, 1, None),
+            analysis_engines: Pool::new(config.max_searches, config.threads, Some(STUDY_HASH_BYTES)),
             config,
         });
         lobby::restore(&server)?;

@@ -74,9 +74,9 @@ impl<S: Send + Sync> FromRequest<S> for Upload {
 }
 
 /// A body in JSON. Its content type is not asked for, so that a plain `curl -d` works.
-pub struct Asked<T>(pub T);
+pub struct JsonBody<T>(pub T);
 
-impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Asked<T> {
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for JsonBody<T> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {

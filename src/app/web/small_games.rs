@@ -8,13 +8,13 @@ use axum::extract::{Query, State};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::refusal::{Asked, Upload};
+use super::refusal::{JsonBody, Upload};
 use super::{Refusal, Server};
 use crate::app::flip_attempt::Attempt;
 use crate::game::Rule;
 use crate::grid::{Color, Point};
 use crate::puzzle::flip;
-use crate::puzzle::tictactoe::{Game, best_move};
+use crate::puzzle::tictactoe::{TicTacToe, best_move};
 
 /// Each hint of a record is solved again when it is read, so its length is bounded.
 const MAX_FLIP_LINES: usize = 2000;
@@ -66,9 +66,9 @@ pub struct Noughts {
 
 pub async fn tictactoe(
     State(server): State<Arc<Server>>,
-    Asked(asked): Asked<Noughts>,
+    JsonBody(asked): JsonBody<Noughts>,
 ) -> Result<Json<Value>, Refusal> {
-    let mut game = Game::new(asked.size, asked.mode.parse()?)?;
+    let mut game = TicTacToe::new(asked.size, asked.mode.parse()?)?;
     asked.moves.into_iter().try_for_each(|point| game.play(point))?;
     let mut reply = json!({
         "stones": Color::BOTH.map(|color| game.stones(color).iter().collect::<Vec<_>>()),
@@ -79,7 +79,7 @@ pub async fn tictactoe(
     if asked.wants_move {
         // The lease is taken for its place among the tables' searches, which bounds the threads.
         let search = server
-            .players
+            .table_engines
             .lease(Rule::default(), 1)
             .await?
             .start(move |_, _| Ok(best_move(&game, &mut rand::rng())));

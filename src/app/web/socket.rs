@@ -16,8 +16,8 @@ use tokio::select;
 use tokio::task::JoinSet;
 use tokio::time::{interval, timeout};
 
-use super::keeper::{Handle, think};
 use super::table::{Command, Guest};
+use super::table_task::{Handle, think};
 use super::{Refusal, Server, view};
 use crate::play::in_words;
 

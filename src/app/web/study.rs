@@ -17,13 +17,13 @@ use tokio::sync::mpsc;
 use tokio::task::spawn_blocking;
 
 use super::engines::Lease;
-use super::refusal::{Asked, Upload};
+use super::refusal::{JsonBody, Upload};
 use super::{Refusal, Server, view};
 use crate::engine::{Answer, Engine, Limits, Stop};
 use crate::game::{Error, Rule, parse_moves};
 use crate::grid::Size;
 use crate::play::Start;
-use crate::record::{Format, GameFile, Options, Record, Writer};
+use crate::record::{Format, GameFile, ReadOptions, Record, Writer};
 use crate::review::{Judgement, Reviewer};
 use crate::solve::{Verdict, WinKind};
 
@@ -42,7 +42,7 @@ pub struct Sheet {
     comments: Vec<String>,
 }
 
-pub async fn board(Asked(start): Asked<Start>) -> Result<Json<Value>, Refusal> {
+pub async fn board(JsonBody(start): JsonBody<Start>) -> Result<Json<Value>, Refusal> {
     Ok(Json(view::board(&start, &start.record().position()?)))
 }
 
@@ -68,7 +68,7 @@ fn read(bytes: Vec<u8>, reading: &Reading) -> Result<Value, Refusal> {
     let encoding =
         reading.encoding.as_ref().and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
     let (rule, size) = (is_bare.then_some(reading.rule), is_bare.then_some(reading.size));
-    let file = GameFile::new(bytes, Options { rule, size, encoding, ..Options::default() })?;
+    let file = GameFile::new(bytes, ReadOptions { rule, size, encoding, ..ReadOptions::default() })?;
     let (number, count) = (reading.game.get(), file.games().count());
     let missing = || Refusal::bad(format_args!("there is no game {number}: the file holds {count}"));
     let record = file.games().nth(number - 1).ok_or_else(missing)??;
@@ -81,7 +81,7 @@ fn read(bytes: Vec<u8>, reading: &Reading) -> Result<Value, Refusal> {
     Ok(json!({ "sheet": sheet, "games": count }))
 }
 
-pub async fn save(Path(file): Path<String>, Asked(sheet): Asked<Sheet>) -> Result<Vec<u8>, Refusal> {
+pub async fn save(Path(file): Path<String>, JsonBody(sheet): JsonBody<Sheet>) -> Result<Vec<u8>, Refusal> {
     let mut record = Record { players: sheet.players, ..sheet.start.record() };
     record.result = record.position()?.outcome();
     let places =
@@ -98,11 +98,14 @@ pub fn write(record: &Record, file: &str) -> Result<Vec<u8>, Refusal> {
     writer.write(record).and_then(|()| writer.finish()).map_err(Refusal::bad)
 }
 
-pub async fn lines(State(server): State<Arc<Server>>, Asked(start): Asked<Start>) -> Result<Body, Refusal> {
+pub async fn lines(
+    State(server): State<Arc<Server>>,
+    JsonBody(start): JsonBody<Start>,
+) -> Result<Body, Refusal> {
     let position = start.record().position()?;
     let limits =
         Limits { wants_score: true, ..Limits::default().with_time(server.config.max_time).with_lines(LINES) };
-    Ok(stream(server.students.lease(start.rule, LEVEL).await?, move |engine, stop, send| {
+    Ok(stream(server.analysis_engines.lease(start.rule, LEVEL).await?, move |engine, stop, send| {
         let report = engine.search(&position, &limits, stop, |report| send(json!(Answer::new(report))))?;
         Ok(json!(Answer::new(&report)))
     }))
@@ -111,10 +114,10 @@ pub async fn lines(State(server): State<Arc<Server>>, Asked(start): Asked<Start>
 /// A win by fours is tried first, as the plainer one to show. No win is claimed until its proof is checked.
 pub async fn solve(
     State(server): State<Arc<Server>>,
-    Asked(start): Asked<Start>,
+    JsonBody(start): JsonBody<Start>,
 ) -> Result<Json<Value>, Refusal> {
     let (position, time) = (start.record().position()?, server.config.max_time);
-    let search = server.students.lease(start.rule, LEVEL).await?.start(move |engine, stop| {
+    let search = server.analysis_engines.lease(start.rule, LEVEL).await?.start(move |engine, stop| {
         let mut result = "unknown";
         for (kind, means, time) in
             [(WinKind::Vcf, "fours", time / 4), (WinKind::Vct, "threats", time * 3 / 4)]
@@ -135,11 +138,14 @@ pub async fn solve(
     search.result().await.map(Json)
 }
 
-pub async fn review(State(server): State<Arc<Server>>, Asked(start): Asked<Start>) -> Result<Body, Refusal> {
+pub async fn review(
+    State(server): State<Arc<Server>>,
+    JsonBody(start): JsonBody<Start>,
+) -> Result<Body, Refusal> {
     let (record, most) = (start.record(), server.config.max_time);
     // A move takes up to two searches as a rule. The deadline below catches a game that needs more.
     let limits = Limits::default().with_time(REVIEW_TIME.min(most / (3 * record.moves.len() as u32 + 3)));
-    Ok(stream(server.students.lease(start.rule, LEVEL).await?, move |engine, stop, send| {
+    Ok(stream(server.analysis_engines.lease(start.rule, LEVEL).await?, move |engine, stop, send| {
         let (mut reviewer, began) = (Reviewer { engine: std::mem::take(engine), limits }, Instant::now());
         let review = reviewer.review(&record, |done| {
             if stop.is_raised() || began.elapsed() > most {

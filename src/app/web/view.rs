@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::keeper::Handle;
 use super::table::Table;
+use super::table_task::Handle;
 use crate::game::Position;
 use crate::grid::Color;
 use crate::opening::{Opening, Player, Step, opening_name};

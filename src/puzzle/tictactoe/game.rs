@@ -31,7 +31,7 @@ impl FromStr for Mode {
 
 /// A board with a side to move. It prints as a grid of `X`, `O` and `_`.
 #[derive(Clone, Debug)]
-pub struct Game {
+pub struct TicTacToe {
     size: usize,
     mode: Mode,
     sides: [Side; 2],
@@ -40,7 +40,7 @@ pub struct Game {
     line: Option<[Point; 3]>,
 }
 
-impl Game {
+impl TicTacToe {
     pub fn new(size: usize, mode: Mode) -> Result<Self, Error> {
         if !(3..=9).contains(&size) {
             return Err(Error::syntax(&size.to_string(), "a size from 3 to 9"));
@@ -133,7 +133,7 @@ impl Game {
 }
 
 /// Every line ends with a line break, the last one too.
-impl fmt::Display for Game {
+impl fmt::Display for TicTacToe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, " {}", ('A'..='I').take(self.size).flat_map(|letter| [' ', letter]).collect::<String>())?;
         for y in 0..self.size {

@@ -10,5 +10,5 @@ mod player;
 mod tests;
 mod winning;
 
-pub use game::{Game, Mode, cell_name, sign};
+pub use game::{Mode, TicTacToe, cell_name, sign};
 pub use player::best_move;

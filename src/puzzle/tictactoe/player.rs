@@ -3,11 +3,11 @@
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::Game;
+use super::TicTacToe;
 use crate::grid::Point;
 
 /// A move, or `None` if the game is over. Chance decides between equal ones.
-pub fn best_move(game: &Game, rng: &mut impl Rng) -> Option<Point> {
+pub fn best_move(game: &TicTacToe, rng: &mut impl Rng) -> Option<Point> {
     let mut cells: Vec<Point> = game.free().iter().filter(|_| game.outcome().is_none()).collect();
     cells.shuffle(rng);
     // Twice the distance from the centre, which keeps it whole on a board of even size.
@@ -25,7 +25,7 @@ pub fn best_move(game: &Game, rng: &mut impl Rng) -> Option<Point> {
 }
 
 /// How many moves of one side it looks ahead. Five see a 3x3 game to its end.
-fn horizon(game: &Game) -> usize {
+fn horizon(game: &TicTacToe) -> usize {
     match game.size() {
         3 => 5,
         4 => 4,
@@ -34,7 +34,7 @@ fn horizon(game: &Game) -> usize {
 }
 
 /// Whether the side to move wins within this many of its moves, whatever the other does.
-fn can_win(game: &Game, moves: usize) -> bool {
+fn can_win(game: &TicTacToe, moves: usize) -> bool {
     moves > 0
         && game.outcome().is_none()
         && (game.winning_cell(game.to_move()).is_some()
@@ -42,7 +42,7 @@ fn can_win(game: &Game, moves: usize) -> bool {
 }
 
 /// Whether the side to move has lost, or will within this many of the other's moves.
-fn is_lost(game: &Game, moves: usize) -> bool {
+fn is_lost(game: &TicTacToe, moves: usize) -> bool {
     if game.outcome().is_some() {
         return game.line().is_some();
     }

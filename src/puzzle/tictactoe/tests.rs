@@ -2,14 +2,14 @@ use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 use rand_pcg::Pcg64;
 
-use super::{Game, best_move};
+use super::{TicTacToe, best_move};
 use crate::game::Outcome;
 use crate::grid::Color;
 
 const MODES: [&str; 4] = ["00", "01", "10", "11"];
 
 /// Plays every line of the opponent, and returns how many games that made.
-fn never_loses(game: &Game, computer: Color, rng: &mut Pcg64) -> usize {
+fn never_loses(game: &TicTacToe, computer: Color, rng: &mut Pcg64) -> usize {
     match game.outcome() {
         Some(outcome) => {
             assert_ne!(outcome, Outcome::Win(!computer), "{game}");
@@ -27,13 +27,13 @@ fn the_computer_never_loses_on_three_by_three() {
     let mut rng = Pcg64::seed_from_u64(1);
     for mode in MODES {
         for computer in Color::BOTH {
-            assert!(never_loses(&Game::new(3, mode.parse().unwrap()).unwrap(), computer, &mut rng) > 50);
+            assert!(never_loses(&TicTacToe::new(3, mode.parse().unwrap()).unwrap(), computer, &mut rng) > 50);
         }
     }
 }
 
 /// Plain minimax, which knows only the referee.
-fn wins(game: &Game, side: Color, plies: usize) -> bool {
+fn wins(game: &TicTacToe, side: Color, plies: usize) -> bool {
     let mut next = game.free().iter().map(|cell| wins(&game.after(cell), side, plies - 1));
     match game.outcome() {
         Some(outcome) => outcome == Outcome::Win(side),
@@ -48,7 +48,7 @@ fn the_computer_takes_the_quickest_of_the_short_forced_wins() {
     let mut rng = Pcg64::seed_from_u64(2);
     let mut found = [0; 3];
     for (size, mode) in (4..=9).flat_map(|size| MODES.map(|mode| (size, mode))) {
-        let mut game = Game::new(size, mode.parse().unwrap()).unwrap();
+        let mut game = TicTacToe::new(size, mode.parse().unwrap()).unwrap();
         // The reference is too slow to look three moves ahead on a large board.
         let horizon = if size == 4 { 3 } else { 2 };
         for _ in 0..14 {
@@ -71,7 +71,7 @@ fn the_computer_takes_the_quickest_of_the_short_forced_wins() {
 fn the_computer_wins_in_three_moves_from_an_empty_large_board() {
     let mut rng = Pcg64::seed_from_u64(3);
     for (size, mode) in [(5, "00"), (7, "01"), (8, "10"), (9, "11")] {
-        let game = Game::new(size, mode.parse().unwrap()).unwrap();
+        let game = TicTacToe::new(size, mode.parse().unwrap()).unwrap();
         let game = game.after(best_move(&game, &mut rng).unwrap());
         for reply in game.free().iter().map(|cell| game.after(cell)) {
             assert!(wins(&reply.after(best_move(&reply, &mut rng).unwrap()), Color::Black, 2), "{reply}");

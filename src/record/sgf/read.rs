@@ -9,11 +9,11 @@ use crate::game::{Error, Outcome, Rule};
 use crate::grid::{Color, Point, Size};
 use crate::record::text::{self, Places};
 use crate::record::tree::Tree;
-use crate::record::{Games, Move, Options, Record, at, games_from};
+use crate::record::{Games, Move, ReadOptions, Record, at, games_from};
 
 const MAX_NESTING: usize = 100_000;
 
-pub fn read(bytes: &[u8], options: Options) -> Games<'_> {
+pub fn read(bytes: &[u8], options: ReadOptions) -> Games<'_> {
     let mut tokens = Tokens::new(bytes);
     let mut places = Places::default();
     games_from(move || {
@@ -27,9 +27,12 @@ pub fn read(bytes: &[u8], options: Options) -> Games<'_> {
 }
 
 /// Reads to the end of a game even if it is bad, so that the next can be found. Its error has an offset.
-fn read_game(tokens: &mut Tokens, options: Options) -> Result<Result<Record, (usize, Error)>, &'static str> {
+fn read_game(
+    tokens: &mut Tokens,
+    options: ReadOptions,
+) -> Result<Result<Record, (usize, Error)>, &'static str> {
     let start = tokens.start;
-    let mut game = Game::new(tokens.clone(), options);
+    let mut game = GameBuilder::new(tokens.clone(), options);
     let mut problem = None;
     loop {
         let token = tokens.next()?;
@@ -45,9 +48,9 @@ fn read_game(tokens: &mut Tokens, options: Options) -> Result<Result<Record, (us
     }
 }
 
-struct Game {
+struct GameBuilder {
     tree: Tree,
-    options: Options,
+    options: ReadOptions,
     /// The ply at each open parenthesis.
     forks: Vec<usize>,
     /// Values are passed over while this many parentheses are open.
@@ -60,9 +63,9 @@ struct Game {
     comment: String,
 }
 
-impl Game {
+impl GameBuilder {
     /// Looks ahead in the root for the charset and the size, on which the values before them depend.
-    fn new(mut root: Tokens, mut options: Options) -> Self {
+    fn new(mut root: Tokens, mut options: ReadOptions) -> Self {
         let mut record = Record::new(options.rule.unwrap_or_default(), options.size.unwrap_or_default(), []);
         let _open_and_node = [root.next(), root.next()];
         while let Ok(Token::Value(name, value)) = root.next() {

@@ -13,7 +13,7 @@ mod table;
 use std::sync::OnceLock;
 
 use node::{Searched, Status, Turn};
-use table::Table;
+use table::ProofTable;
 
 use super::Problem;
 use super::attack::Attack;
@@ -52,7 +52,7 @@ fn search<S: Simd>(simd: S, problem: &Problem, breadth: Breadth) -> Option<Statu
     let helpers = problem.pool.map_or(0, |pool| pool.current_num_threads());
     let for_fours = problem.memory / 4 / (helpers + 1);
     let for_fours = if breadth == Breadth::Likely { for_fours.min(QUICK_FOURS_BYTES) } else { for_fours };
-    let (table, verdict) = (Table::new(problem.memory / 4 * 3), OnceLock::new());
+    let (table, verdict) = (ProofTable::new(problem.memory / 4 * 3), OnceLock::new());
     let work = || {
         let board = Board::new(simd, problem.position);
         let evaluator = Evaluator::new(problem.network, &board);
@@ -79,7 +79,7 @@ struct Prover<'a, S> {
     board: Box<Board<S>>,
     evaluator: Evaluator,
     vcf: Vcf<'a>,
-    table: &'a Table,
+    table: &'a ProofTable,
     attacker: Color,
     breadth: Breadth,
 }

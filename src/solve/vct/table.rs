@@ -49,12 +49,12 @@ impl Shard {
     }
 }
 
-pub struct Table {
+pub struct ProofTable {
     shards: [Mutex<Shard>; SHARDS],
     bytes_per_shard: usize,
 }
 
-impl Table {
+impl ProofTable {
     pub fn new(bytes: usize) -> Self {
         Self { shards: Default::default(), bytes_per_shard: bytes / SHARDS }
     }

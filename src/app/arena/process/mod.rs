@@ -2,7 +2,7 @@
 //!
 //! A thread serves each of its three pipes, so nothing that it does or fails to do can block the referee.
 
-mod leash;
+mod guard;
 mod memory;
 mod output;
 
@@ -13,7 +13,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use leash::Leash;
+use guard::ProcessGuard;
 use memory::MemoryGauge;
 use output::Transcript;
 pub use output::{FLOOD_BYTES, Reply};
@@ -25,13 +25,13 @@ pub struct Process {
     replies: Receiver<(Reply, Instant)>,
     transcript: Arc<Transcript>,
     memory: MemoryGauge,
-    _leash: Leash,
+    _guard: ProcessGuard,
 }
 
 impl Process {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (mut child, leash) = Leash::spawn(command)?;
+        let (mut child, guard) = ProcessGuard::spawn(command)?;
         let (Some(mut stdin), Some(stdout), Some(stderr)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
@@ -43,7 +43,7 @@ impl Process {
         let (errors, error_sender) = (Arc::clone(&transcript), sender.clone());
         let output = Arc::clone(&transcript);
         let memory = MemoryGauge::new(child.id());
-        let process = Self { child, input, replies, transcript, memory, _leash: leash };
+        let process = Self { child, input, replies, transcript, memory, _guard: guard };
 
         let write = move || requests.iter().try_for_each(|text| stdin.write_all(text.as_bytes()));
         thread::Builder::new().spawn(write)?;

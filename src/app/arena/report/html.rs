@@ -5,16 +5,16 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::Summary;
-use crate::app::arena::{Game, Results};
-use crate::app::page::{Table, write_page};
+use crate::app::arena::{MatchGame, Results};
+use crate::app::page::{TextTable, write_page};
 
 #[derive(Serialize)]
 struct Page<'a> {
     headline: String,
     width: usize,
     height: usize,
-    tables: Vec<Table>,
-    games: Vec<&'a Game>,
+    tables: Vec<TextTable>,
+    games: Vec<&'a MatchGame>,
 }
 
 pub fn write_html(results: &Results, output: impl Write) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use crate::app::arena::{Game, Results, Setup};
+use crate::app::arena::{MatchGame, Results, Setup};
 use crate::game::Outcome;
 use crate::record::{Format, Record, Writer};
 
@@ -12,7 +12,7 @@ pub fn write_sgf(results: &Results, output: impl Write) -> io::Result<()> {
     writer.finish().map(drop)
 }
 
-fn record(setup: &Setup, game: &Game) -> Record {
+fn record(setup: &Setup, game: &MatchGame) -> Record {
     let mut record = Record {
         players: [game.black.clone(), game.white.clone()],
         result: Some(game.winner.map_or(Outcome::Draw, Outcome::Win)),

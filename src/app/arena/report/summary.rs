@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::app::arena::game::Reason;
-use crate::app::arena::results::Tally;
-use crate::app::arena::{Elo, Pairs, Results, Sprt, Verdict};
+use crate::app::arena::results::Totals;
+use crate::app::arena::{Elo, Pairs, Results, Sprt, SprtVerdict};
 use crate::game::Rule;
 use crate::grid::{Color, Size};
 
@@ -33,8 +33,8 @@ pub(super) struct Score {
     pub elo: Elo,
 }
 
-impl From<Tally> for Score {
-    fn from(Tally { games: [losses, draws, wins], pairs }: Tally) -> Self {
+impl From<Totals> for Score {
+    fn from(Totals { games: [losses, draws, wins], pairs }: Totals) -> Self {
         let score = (wins as f64 + draws as f64 / 2.0) / (wins + draws + losses) as f64;
         Self { wins, draws, losses, score, pairs, elo: pairs.elo() }
     }
@@ -64,7 +64,7 @@ pub(super) struct Test {
     pub llr: f64,
     pub bounds: [f64; 2],
     pub pairs: Pairs,
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<SprtVerdict>,
 }
 
 impl<'a> Summary<'a> {

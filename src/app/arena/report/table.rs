@@ -3,29 +3,30 @@
 use std::fmt;
 
 use super::summary::{Encounter, Standing, Summary, Test};
-use crate::app::arena::Verdict;
-use crate::app::page::Table;
+use crate::app::arena::SprtVerdict;
+use crate::app::page::TextTable;
 
 impl Summary<'_> {
     pub(super) fn headline(&self) -> String {
         format!("{} of {} games, {} {}", self.games, self.scheduled, self.rule, self.size)
     }
 
-    pub(super) fn tables(&self) -> Vec<Table> {
+    pub(super) fn tables(&self) -> Vec<TextTable> {
         let columns = ["Engine", "Won", "Drawn", "Lost", "Score", "Elo [95%]", "ms/move", "Forfeits"];
-        let mut tables = vec![Table::new("Standings", &columns, self.standings.iter().map(standing_row))];
+        let mut tables = vec![TextTable::new("Standings", &columns, self.standings.iter().map(standing_row))];
         if self.standings.len() > 2 {
             tables.push(self.cross_table());
         }
         let columns = ["Engine", "Opponent", "Elo [95%]", "Pairs at 0, ½, 1, 1½, 2"];
-        tables.push(Table::new("Encounters", &columns, self.encounters.iter().map(encounter_row)));
+        tables.push(TextTable::new("Encounters", &columns, self.encounters.iter().map(encounter_row)));
         let columns = ["Elo", "Pairs", "LLR", "Bounds", "Verdict"];
-        tables
-            .extend(self.sprt.iter().map(|test| Table::new("SPRT", &columns, [test_row(test)].into_iter())));
+        tables.extend(
+            self.sprt.iter().map(|test| TextTable::new("SPRT", &columns, [test_row(test)].into_iter())),
+        );
         tables
     }
 
-    fn cross_table(&self) -> Table {
+    fn cross_table(&self) -> TextTable {
         let names = || self.standings.iter().map(|standing| standing.name);
         let cell = |row: &str, column: &str| {
             let cells = self.encounters.iter().filter_map(|Encounter { name, opponent, score: s }| {
@@ -39,7 +40,7 @@ impl Summary<'_> {
         };
         let row =
             |row: &str| [row.into()].into_iter().chain(names().map(|column| cell(row, column))).collect();
-        Table::new("Cross table", &[""].into_iter().chain(names()).collect::<Vec<_>>(), names().map(row))
+        TextTable::new("Cross table", &[""].into_iter().chain(names()).collect::<Vec<_>>(), names().map(row))
     }
 }
 
@@ -65,8 +66,8 @@ fn encounter_row(Encounter { name, opponent, score }: &Encounter) -> Vec<String>
 
 fn test_row(Test { sprt, llr, bounds: [lower, upper], pairs, verdict }: &Test) -> Vec<String> {
     let verdict = match verdict {
-        Some(Verdict::Accepted) => "accepted",
-        Some(Verdict::Rejected) => "rejected",
+        Some(SprtVerdict::Accepted) => "accepted",
+        Some(SprtVerdict::Rejected) => "rejected",
         None => "undecided",
     };
     vec![

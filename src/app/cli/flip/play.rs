@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use clap::Args;
 
+use crate::app::cli::atomic_file::{AtomicFile, save};
 use crate::app::cli::console::{Console, Input};
-use crate::app::cli::draft::{Draft, save};
 use crate::app::cli::input::print_line;
 use crate::app::cli::source::{name, printable, read_file};
 use crate::app::flip_attempt::Attempt;
@@ -36,7 +36,7 @@ impl Play {
         let mut free =
             (1..).map(|number| PathBuf::from(format!("flip-{number}.jsonl"))).filter(|path| !path.exists());
         let path = self.record.or_else(|| free.next()).context("no name is free")?;
-        Draft::new(&path, self.force)?;
+        AtomicFile::new(&path, self.force)?;
         let (mut console, began) = (Console::open()?, Instant::now());
         console.say(
             "Make every cell but the centre show +.\nType the number of a cell that shows +, hint or quit.",

@@ -1,7 +1,7 @@
 //! `tengen play`: a game in the terminal.
 
 mod screen;
-mod sitting;
+mod session;
 
 use std::process::ExitCode;
 
@@ -11,7 +11,7 @@ use clap::Args;
 use super::args::SearchArgs;
 use super::source::SourceArgs;
 use crate::opening::OpeningRule;
-use crate::play::{Clock, Game, Seat, Setup, Start};
+use crate::play::{Game, Seat, Setup, Start, TimeControl};
 
 #[derive(Args)]
 #[command(
@@ -32,7 +32,7 @@ pub struct Play {
     opening: Option<OpeningRule>,
     /// Minutes for each side, and seconds added each turn, as in 5+3. Running out loses
     #[arg(long, value_name = "TIME")]
-    clock: Option<Clock>,
+    clock: Option<TimeControl>,
     #[command(flatten)]
     search: SearchArgs,
 }
@@ -67,7 +67,7 @@ impl Play {
         ensure!(starts.len() == 1, "there are {} games: --game N picks one", starts.len());
         let setup =
             Setup { start: starts.remove(0), seats: self.seats(), opening: self.opening, clock: self.clock };
-        sitting::run(Game::new(setup)?, &self.search, self.source.options())?;
+        session::run(Game::new(setup)?, &self.search, self.source.options())?;
         Ok(ExitCode::SUCCESS)
     }
 

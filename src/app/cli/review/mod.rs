@@ -14,7 +14,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::args::SearchArgs;
-use super::draft::{Draft, cannot_write};
+use super::atomic_file::{AtomicFile, cannot_write};
 use super::input::InputArgs;
 use super::source::printable;
 use crate::record::{Format, Record, Writer};
@@ -50,10 +50,10 @@ pub struct Review {
 impl Review {
     pub fn run(self) -> Result<ExitCode> {
         ensure!(self.sgf.is_none() || self.sgf != self.html, "--sgf and --html name the same file");
-        // A file that cannot be written is found out before the work. The draft is made again after it, so
+        // A file that cannot be written is found out before the work. The temporary file is made again after it, so
         // that Ctrl-C leaves none behind.
         for path in self.sgf.iter().chain(&self.html) {
-            Draft::new(path, self.force)?;
+            AtomicFile::new(path, self.force)?;
         }
         let mut reviewer =
             Reviewer { engine: self.search.engine()?, limits: self.search.limits_or(DEFAULT_TIME_MS) };
@@ -65,9 +65,9 @@ impl Review {
         });
         if !reviews.is_empty() {
             let is_whole = matches!(status, Ok(ExitCode::SUCCESS));
-            self.export(self.html.as_deref(), is_whole, |draft| html::write_html(&reviews, draft))?;
-            self.export(self.sgf.as_deref(), is_whole, |draft| {
-                let mut writer = Writer::new(draft, Format::Sgf);
+            self.export(self.html.as_deref(), is_whole, |file| html::write_html(&reviews, file))?;
+            self.export(self.sgf.as_deref(), is_whole, |file| {
+                let mut writer = Writer::new(file, Format::Sgf);
                 reviews.iter().try_for_each(|review| writer.write(&annotated(review)))
             })?;
         }
@@ -78,7 +78,7 @@ impl Review {
         &self,
         path: Option<&Path>,
         is_whole: bool,
-        write: impl FnOnce(&mut Draft) -> io::Result<()>,
+        write: impl FnOnce(&mut AtomicFile) -> io::Result<()>,
     ) -> Result<()> {
         let Some(path) = path else { return Ok(()) };
         // The old file may be the only copy of a game that could not be read.
@@ -87,9 +87,9 @@ impl Review {
             "{} is left as it was, since some games were not reviewed",
             path.display()
         );
-        let mut draft = Draft::new(path, self.force)?;
-        write(&mut draft).with_context(|| cannot_write(path))?;
-        draft.publish()
+        let mut file = AtomicFile::new(path, self.force)?;
+        write(&mut file).with_context(|| cannot_write(path))?;
+        file.commit()
     }
 }
 

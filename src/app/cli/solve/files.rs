@@ -10,8 +10,8 @@ use encoding_rs::UTF_8;
 use serde_json::json;
 
 use super::tree;
+use crate::app::cli::atomic_file::save;
 use crate::app::cli::board::spaced;
-use crate::app::cli::draft::save;
 use crate::app::cli::input::print_line;
 use crate::app::cli::source::{name, open, print_error, read_file};
 use crate::record::{Format, Writer};

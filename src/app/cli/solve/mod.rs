@@ -12,8 +12,8 @@ use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use super::args::{SearchArgs, SolverArgs};
+use super::atomic_file::numbered;
 use super::board::{Drawing, spaced};
-use super::draft::numbered;
 use super::input::InputArgs;
 use super::source::name;
 use crate::engine::Solution;

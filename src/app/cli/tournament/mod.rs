@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 
 use crate::app::arena::{Journal, Results, Runner, Shard, Summary, read_results, write_html, write_sgf};
-use crate::app::cli::draft::cannot_write;
+use crate::app::cli::atomic_file::cannot_write;
 use engine_spec::EngineSpec;
 use plan::Plan;
 pub use plan::parse_sprt;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::app::arena::{Game, Results, Runner};
+use crate::app::arena::{MatchGame, Results, Runner};
 
 const LOG_EVERY: Duration = Duration::from_secs(30);
 
@@ -17,7 +17,7 @@ pub struct Progress {
 impl Progress {
     pub fn start(runner: &Runner, results: &Results, path: &Path) -> Self {
         let scheduled = runner.setup.games();
-        let is_ours = |game: &&Game| game.number <= scheduled && runner.shard.contains(game.number);
+        let is_ours = |game: &&MatchGame| game.number <= scheduled && runner.shard.contains(game.number);
         let (done, total) = (results.games().filter(is_ours).count() as u64, runner.shard.size(scheduled));
         eprintln!("{done} of {total} games are in {}; the same command resumes", path.display());
         let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {eta:>3}  {wide_msg}");
@@ -29,7 +29,7 @@ impl Progress {
         Self { bar, logged: Instant::now() }
     }
 
-    pub fn advance(&mut self, results: &Results, game: &Game) {
+    pub fn advance(&mut self, results: &Results, game: &MatchGame) {
         if let Some(complaint) = game.complaint() {
             self.bar.suspend(|| eprintln!("game {}: {complaint}", game.number));
         }
@@ -45,8 +45,8 @@ impl Progress {
 
 /// The first engine's.
 fn running_score(results: &Results) -> String {
-    let (setup, tally) = (results.setup(), results.total(0));
-    let [losses, draws, wins] = tally.games;
+    let (setup, totals) = (results.setup(), results.total(0));
+    let [losses, draws, wins] = totals.games;
     let llr = setup.sprt.map(|sprt| format!("  LLR {:.2}", sprt.llr(results.tested()))).unwrap_or_default();
-    format!("{} +{wins} ={draws} -{losses}{llr}  Elo {}", setup.engines[0].name, tally.pairs.elo())
+    format!("{} +{wins} ={draws} -{losses}{llr}  Elo {}", setup.engines[0].name, totals.pairs.elo())
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, value_parser};
 
 use super::{GameArgs, bar, load};
-use crate::app::arena::{Pairs, Sprt, Verdict};
+use crate::app::arena::{Pairs, Sprt, SprtVerdict};
 use crate::app::cli::openings::load_openings;
 use crate::app::cli::tournament::parse_sprt;
 use crate::app::train::{Contest, Effort, Gate, Player, Starts, Tune, trial};
@@ -125,8 +125,8 @@ impl GateArgs {
         let test = match sprt.map(|sprt| sprt.verdict(&results)) {
             None => "",
             Some(None) => ", undecided",
-            Some(Some(Verdict::Accepted)) => ", accepted",
-            Some(Some(Verdict::Rejected)) => ", rejected",
+            Some(Some(SprtVerdict::Accepted)) => ", accepted",
+            Some(Some(SprtVerdict::Rejected)) => ", rejected",
         };
         Ok(writeln!(io::stdout(), "{}{test}", verdict(&results))?)
     }

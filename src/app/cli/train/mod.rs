@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use clap::{Args, Subcommand, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::draft::save;
+use super::atomic_file::save;
 use super::source::read_file;
 use crate::evaluate::Weights;
 use crate::game::Rule;

@@ -1,4 +1,4 @@
-//! `tengen train score`: the marks of some weights on a validation set.
+//! `tengen train score`: the losses of some weights on a validation set.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::load;
-use crate::app::train::{Marks, Validation, read_games};
+use crate::app::train::{Metrics, Validation, read_games};
 use crate::game::Rule;
 
 #[derive(Args)]
@@ -28,11 +28,11 @@ pub struct ScoreArgs {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct Scored {
     weights: String,
     positions: usize,
     #[serde(flatten)]
-    marks: Marks,
+    metrics: Metrics,
 }
 
 impl ScoreArgs {
@@ -49,10 +49,11 @@ impl ScoreArgs {
         };
         eprintln!("{} positions of {}", set.positions(), set.rule());
         for path in &self.weights {
-            let (weights, marks) = (path.display().to_string(), set.mark(load(path, set.rule())?.as_ref()));
+            let (weights, metrics) =
+                (path.display().to_string(), set.measure(load(path, set.rule())?.as_ref()));
             let line = match self.json {
-                true => serde_json::to_string(&Line { weights, positions: set.positions(), marks })?,
-                false => format!("{weights}: {marks}"),
+                true => serde_json::to_string(&Scored { weights, positions: set.positions(), metrics })?,
+                false => format!("{weights}: {metrics}"),
             };
             writeln!(io::stdout(), "{line}")?;
         }

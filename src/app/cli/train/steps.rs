@@ -8,8 +8,8 @@ use clap::{Args, value_parser};
 
 use super::{GameArgs, MARGIN, bar, load, parse_rate, save};
 use crate::app::arena::Shard;
-use crate::app::cli::draft::Draft;
-use crate::app::train::{Fit, GameFile, Purpose, Samples, SelfPlay, read_games};
+use crate::app::cli::atomic_file::AtomicFile;
+use crate::app::train::{Fit, Purpose, Samples, SelfPlay, SelfPlayWriter, read_games};
 use crate::evaluate::Weights;
 use crate::game::Rule;
 
@@ -80,7 +80,7 @@ impl Label {
 /// `go_on` is asked after each game.
 pub fn play(
     batch: &SelfPlay<'_>,
-    file: GameFile,
+    file: SelfPlayWriter,
     path: &Path,
     go_on: impl Fn() -> ControlFlow<()> + Sync,
 ) -> Result<ControlFlow<()>> {
@@ -121,7 +121,7 @@ pub struct FitArgs {
 impl FitArgs {
     pub fn run(self) -> Result<()> {
         // A long fit must not end at a file that cannot be written.
-        Draft::new(&self.out, true)?;
+        AtomicFile::new(&self.out, true)?;
         let samples = read_samples(&self.games)?;
         let start = load(&self.from, samples.rule)?;
         let weights = fit(

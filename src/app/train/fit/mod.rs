@@ -23,12 +23,12 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
-use super::loss::{Loss, Marks};
-use super::samples::{Lesson, Samples};
+use super::loss::{Loss, Metrics};
+use super::samples::{Samples, SideSamples};
 use crate::evaluate::Weights;
 use crate::platform::simd::{Isa, Simd, dispatch};
 
-/// The lessons in a batch.
+/// The games in a batch, each as one colour saw it.
 const BATCH: usize = 64;
 const WARM_UP_STEPS: f32 = 30.0;
 /// See [`Pass::run`].
@@ -48,7 +48,7 @@ impl Fit<'_> {
     pub fn run(
         &self,
         samples: &Samples,
-        progress: impl FnMut(u64, u64, Option<[Marks; 2]>),
+        progress: impl FnMut(u64, u64, Option<[Metrics; 2]>),
     ) -> Result<Weights> {
         ensure!(
             !samples.training.is_empty() && !samples.held_out.is_empty(),
@@ -61,7 +61,7 @@ impl Fit<'_> {
         &self,
         simd: S,
         samples: &Samples,
-        mut progress: impl FnMut(u64, u64, Option<[Marks; 2]>),
+        mut progress: impl FnMut(u64, u64, Option<[Metrics; 2]>),
     ) -> Weights {
         let mut rng = Pcg64::seed_from_u64(self.seed);
         let mut parameters = Parameters::new(samples.rule, self.start, &mut rng);
@@ -72,11 +72,11 @@ impl Fit<'_> {
                 .iter_mut()
                 .map(|lane| std::mem::take(&mut lane.loss))
                 .fold(Loss::default(), Loss::plus)
-                .marks()
+                .metrics()
         };
 
-        let mut order: Vec<&Lesson> = samples.training.iter().collect();
-        let held_out: Vec<&Lesson> = samples.held_out.iter().collect();
+        let mut order: Vec<&SideSamples> = samples.training.iter().collect();
+        let held_out: Vec<&SideSamples> = samples.held_out.iter().collect();
         let scale = order.len() as f32 / (BATCH * samples.counts()[0]) as f32;
         let (mut done, total) = (0, order.len().div_ceil(BATCH) as u64 * u64::from(self.epochs));
         let mut weights = vec![0.0; parameters.len()];
@@ -108,11 +108,11 @@ impl Fit<'_> {
     }
 }
 
-fn run_batch<S: Simd>(weights: &[f32], batch: &[&Lesson], lanes: &mut [Pass<S>], grain: Option<f32>) {
+fn run_batch<S: Simd>(weights: &[f32], batch: &[&SideSamples], lanes: &mut [Pass<S>], grain: Option<f32>) {
     let share = batch.len().div_ceil(lanes.len());
     lanes.par_iter_mut().enumerate().for_each(|(index, lane)| {
         lane.tape.values.copy_from_slice(weights);
         lane.tape.gradients.fill(0.0);
-        batch.iter().skip(index * share).take(share).for_each(|lesson| lane.run(lesson, grain));
+        batch.iter().skip(index * share).take(share).for_each(|side_samples| lane.run(side_samples, grain));
     });
 }

@@ -33,11 +33,11 @@ struct Group {
     tensor: Tensor,
     side: usize,
     own: Adam,
-    table: Option<Table>,
+    table: Option<Factorisation>,
 }
 
 /// The rest of a tensor whose rows share parts.
-struct Table {
+struct Factorisation {
     start: Vec<f32>,
     shared: Adam,
     gradient: Vec<f32>,
@@ -57,8 +57,8 @@ impl Parameters {
             let mut values: Vec<f32> = tensor.range().map(|_| untrained(tensor, rng)).collect();
             start.inspect(|weights| inherit(&mut values, tensor, side, weights));
             let table = match tensor {
-                PATTERN => Some(Table::new(&mut values, pattern_kinds())),
-                GATES => Some(Table::new(&mut values, gate_kinds())),
+                PATTERN => Some(Factorisation::new(&mut values, pattern_kinds())),
+                GATES => Some(Factorisation::new(&mut values, gate_kinds())),
                 _ => None,
             };
             Group { tensor, side, own: Adam::new(values), table }
@@ -76,7 +76,7 @@ impl Parameters {
         for Group { tensor, side, own, table } in &self.groups {
             let values = &mut weights[ARCHITECTURE.range(*tensor, *side)];
             values.copy_from_slice(&own.values);
-            if let Some(Table { start, shared, parts, .. }) = table {
+            if let Some(Factorisation { start, shared, parts, .. }) = table {
                 add_scaled(values, 1.0, start);
                 for (row, parts) in values.chunks_exact_mut(tensor.columns).zip(parts) {
                     for &part in parts {
@@ -144,7 +144,7 @@ fn inherit(values: &mut [f32], tensor: Tensor, side: usize, weights: &Weights) {
     }
 }
 
-impl Table {
+impl Factorisation {
     /// Takes the values as its start, and leaves zeros. Rows of one kind in some respect share that part.
     fn new(values: &mut [f32], kinds: Vec<[usize; PARTS]>) -> Self {
         let (columns, mut places) = (values.len() / kinds.len(), HashMap::new());

@@ -1,10 +1,10 @@
-//! One lesson through the network: its loss, and the gradient of that.
+//! One colour's positions of a game through the network: its loss, and the gradient of that.
 
 use super::model::Model;
 use super::reader::Reader;
 use super::tape::Tape;
 use crate::app::train::loss::{Loss, sigmoid};
-use crate::app::train::samples::{Lesson, policy_target};
+use crate::app::train::samples::{SideSamples, policy_target};
 use crate::game::Rule;
 use crate::platform::simd::Simd;
 
@@ -24,17 +24,17 @@ impl<S: Simd> Pass<S> {
         Self { rule, reader: Reader::new(simd, rule), tape: Tape::new(simd, weights), loss: Loss::default() }
     }
 
-    /// Adds the lesson's loss and, given a [grain](coarsen), its gradient.
-    pub fn run(&mut self, lesson: &Lesson, grain: Option<f32>) {
+    /// Adds their loss and, given a [grain](coarsen), its gradient.
+    pub fn run(&mut self, side: &SideSamples, grain: Option<f32>) {
         let mut features = self.tape.simd.enter(
             #[inline(always)]
-            || self.reader.read(lesson),
+            || self.reader.read(side),
         );
         let outputs =
-            Model { tape: &mut self.tape, rule: self.rule, us: lesson.color() }.forward(&mut features);
+            Model { tape: &mut self.tape, rule: self.rule, us: side.color() }.forward(&mut features);
         let Tape { values, gradients, .. } = &mut self.tape;
         for ((sample, question), at) in
-            lesson.samples.iter().zip(&features.questions).zip(outputs.values.range())
+            side.samples.iter().zip(&features.questions).zip(outputs.values.range())
         {
             if let Some(target) = sample.target {
                 let odds = values[at] + values[outputs.bias];
@@ -43,7 +43,7 @@ impl<S: Simd> Pass<S> {
                 gradients[outputs.bias] += gradients[at];
             }
             let (turn, points) =
-                (&lesson.game.turns[usize::from(sample.ply)], &features.points[question.choices.clone()]);
+                (&side.game.turns[usize::from(sample.ply)], &features.points[question.choices.clone()]);
             let place = |point| points.binary_search(&point).expect("every rated move is a choice");
             let range = outputs.policies.slice(question.choices.clone()).range();
             let errors = &mut gradients[range.clone()];

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::sparse::{Gated, Link, Member};
-use crate::app::train::samples::{Lesson, choices};
+use crate::app::train::samples::{SideSamples, choices};
 use crate::evaluate::features::{self, Codebook, Context, PATTERN_REACH};
 use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Direction, Point, Size};
@@ -69,7 +69,7 @@ impl<S: Simd> Reader<S> {
     }
 
     #[inline(always)]
-    pub fn read(&mut self, Lesson { game, samples }: &Lesson) -> Features {
+    pub fn read(&mut self, SideSamples { game, samples }: &SideSamples) -> Features {
         let (board, mut out) = (self.empty_board(game.size), Features::default());
         out.cells.push(Member { group: 0, moments: 0..0 });
         let (mut cells, mut stale): (Plane<u16>, _) = (plane(0), board.empty());

@@ -37,15 +37,15 @@ fn floats(weights: &Weights) -> Vec<f32> {
 #[test]
 fn gradients_agree_with_finite_differences() {
     let rule = Rule::Renju;
-    let (lessons, weights) = (Lesson::all(rule, some_games(rule, 6)), floats(&noise(ARCHITECTURE, rule)));
-    let samples = || lessons.iter().flat_map(|lesson| &lesson.samples);
+    let (games, weights) = (SideSamples::all(rule, some_games(rule, 6)), floats(&noise(ARCHITECTURE, rule)));
+    let samples = || games.iter().flat_map(|side_samples| &side_samples.samples);
     let [values, policies] =
         [samples().filter(|s| s.target.is_some()).count() as f64, samples().count() as f64];
     let run = |weights: &[f32], grain: Option<f32>| {
         let mut pass = Pass::new(Portable, rule, weights.len());
         pass.tape.values.copy_from_slice(weights);
-        lessons.iter().for_each(|lesson| pass.run(lesson, grain));
-        let Marks { value_loss, policy_loss, .. } = pass.loss.marks();
+        games.iter().for_each(|side_samples| pass.run(side_samples, grain));
+        let Metrics { value_loss, policy_loss, .. } = pass.loss.metrics();
         (values * value_loss + f64::from(POLICY_SHARE) * policies * policy_loss, pass.tape.gradients)
     };
     let gradient = run(&weights, Some(0.0)).1;
@@ -81,15 +81,15 @@ fn the_integer_network_agrees_with_the_float_one() {
             largest[head] = largest[head].max(float.abs());
             errors[head] = errors[head].max((integer - float).abs());
         };
-        for lesson in Lesson::all(rule, some_games(rule, 6)) {
-            let mut features = reader.read(&lesson);
-            let outputs = Model { tape: &mut tape, rule, us: lesson.color() }.forward(&mut features);
-            let asked = lesson.samples.iter().zip(&features.questions);
+        for side_samples in SideSamples::all(rule, some_games(rule, 6)) {
+            let mut features = reader.read(&side_samples);
+            let outputs = Model { tape: &mut tape, rule, us: side_samples.color() }.forward(&mut features);
+            let asked = side_samples.samples.iter().zip(&features.questions);
             for ((sample, question), value) in asked.zip(&tape.values[outputs.values.range()]) {
                 let moves: Vec<_> =
-                    lesson.game.turns[..sample.ply.into()].iter().map(|turn| turn.played).collect();
+                    side_samples.game.turns[..sample.ply.into()].iter().map(|turn| turn.played).collect();
                 let mut board =
-                    Board::new(Portable, &Position::replay(rule, lesson.game.size, &moves).unwrap());
+                    Board::new(Portable, &Position::replay(rule, side_samples.game.size, &moves).unwrap());
                 let mut evaluator = Evaluator::new(Some(&network), &board);
                 compare(
                     0,
@@ -117,11 +117,11 @@ fn the_integer_network_agrees_with_the_float_one() {
 #[test]
 fn a_fit_lowers_the_held_out_loss() {
     let samples = Samples::new(Rule::Freestyle, some_games(Rule::Freestyle, 260));
-    let mut marks = Vec::new();
+    let mut metrics = Vec::new();
     let fit = Fit { start: None, epochs: 3, rate: 0.01, seed: 1 };
-    fit.run(&samples, |_, _, epoch| marks.extend(epoch.map(|[_, held_out]| held_out))).unwrap();
-    assert!(marks[2].value_loss < marks[0].value_loss, "{marks:?}");
-    assert!(marks[2].policy_loss < marks[0].policy_loss.min(2.0), "{marks:?}");
+    fit.run(&samples, |_, _, epoch| metrics.extend(epoch.map(|[_, held_out]| held_out))).unwrap();
+    assert!(metrics[2].value_loss < metrics[0].value_loss, "{metrics:?}");
+    assert!(metrics[2].policy_loss < metrics[0].policy_loss.min(2.0), "{metrics:?}");
 }
 
 #[test]

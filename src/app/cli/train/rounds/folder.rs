@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::record::Record;
-use crate::app::arena::{Shard, claim};
-use crate::app::cli::draft::{cannot_write, save};
+use super::record::RoundRecord;
+use crate::app::arena::Shard;
+use crate::app::cli::atomic_file::{cannot_write, save};
 use crate::app::cli::source::{cannot_read, read_file};
 use crate::app::cli::train::load_file;
+use crate::app::lock::open_exclusive;
 use crate::app::train::read_games;
 use crate::evaluate::Weights;
 use crate::game::Rule;
@@ -29,8 +30,8 @@ impl Folder {
     /// Keeps other runs from leading in this folder until the file is dropped.
     pub fn lock(&self) -> Result<File> {
         let path = self.0.join("lock");
-        let file =
-            claim(File::options().append(true).create(true), &path).with_context(|| cannot_write(&path))?;
+        let file = open_exclusive(File::options().append(true).create(true), &path)
+            .with_context(|| cannot_write(&path))?;
         file.with_context(|| format!("another run is training in {}; --shard joins it", self.0.display()))
     }
 
@@ -91,15 +92,15 @@ impl Folder {
 
     /// Each round up to the last that has been begun. One whose record is gone is unfinished, and if nothing tells
     /// its rule it has this one.
-    pub fn records(&self, rule: Rule) -> Result<Vec<Record>> {
+    pub fn records(&self, rule: Rule) -> Result<Vec<RoundRecord>> {
         let read = |round: usize| {
             let path = self.record(round);
             let unusable =
                 || format!("cannot use {}; delete it, and the gate is played again", path.display());
             let played = || self.played(round).map(|known| known.unwrap_or((rule, 0)));
             match path.exists() {
-                true => Record::from_bytes(&read_file(&path)?, played).with_context(unusable),
-                false => Ok(Record::new(played()?.0)),
+                true => RoundRecord::from_bytes(&read_file(&path)?, played).with_context(unusable),
+                false => Ok(RoundRecord::new(played()?.0)),
             }
         };
         let begun =

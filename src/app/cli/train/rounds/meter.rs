@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::record::Record;
-use crate::app::cli::draft::save;
+use super::record::RoundRecord;
+use crate::app::cli::atomic_file::save;
 
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 
@@ -18,7 +18,7 @@ pub struct Meter {
 }
 
 struct State {
-    record: Record,
+    record: RoundRecord,
     saved: Instant,
     /// The process's time that is already counted.
     counted: Duration,
@@ -26,14 +26,14 @@ struct State {
 
 impl Meter {
     /// Saves the record at once, which tells other machines that the round is open.
-    pub fn start(record: Record, path: PathBuf) -> Result<Self> {
+    pub fn start(record: RoundRecord, path: PathBuf) -> Result<Self> {
         let meter =
             Self { path, state: Mutex::new(State { record, saved: Instant::now(), counted: cpu_time() }) };
         meter.save(&mut meter.state())?;
         Ok(meter)
     }
 
-    pub fn update<R>(&self, change: impl FnOnce(&mut Record) -> R) -> R {
+    pub fn update<R>(&self, change: impl FnOnce(&mut RoundRecord) -> R) -> R {
         change(&mut self.state().record)
     }
 
@@ -45,7 +45,7 @@ impl Meter {
         }
     }
 
-    pub fn stop(&self) -> Result<Record> {
+    pub fn stop(&self) -> Result<RoundRecord> {
         let mut state = self.state();
         self.save(&mut state)?;
         Ok(state.record.clone())

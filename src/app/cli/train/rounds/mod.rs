@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 use folder::Folder;
-use record::Record;
+use record::RoundRecord;
 pub use report::Report;
 use round::Round;
 use share::Share;
@@ -158,19 +158,19 @@ impl Run {
                 if self.is_late() {
                     break;
                 }
-                records.push(Record::new(Share::next(&self.shares, &records)));
+                records.push(RoundRecord::new(Share::next(&self.shares, &records)));
             }
             if records[index].kept.is_none() {
-                self.publish(&records)?;
+                self.commit(&records)?;
                 let record = records[index].clone();
                 records[index] = Round::new(self, &records[..index], record.rule)?.finish(record)?;
             }
-            let Record { rule, kept: Some(kept), pairs, .. } = &records[index] else { break };
+            let RoundRecord { rule, kept: Some(kept), pairs, .. } = &records[index] else { break };
             let (result, fate) = (matches::verdict(pairs), if *kept { "kept" } else { "dropped" });
             let rule = if self.args.share.is_empty() { String::new() } else { format!(" for {rule}") };
             writeln!(io::stdout(), "round {}: {result}, {fate}{rule}", index + 1)?;
         }
-        self.publish(&records)?;
+        self.commit(&records)?;
         if self.is_late() {
             eprintln!("the time is up; the same command goes on from here");
             return Ok(());
@@ -201,7 +201,7 @@ impl Run {
     }
 
     /// The last network that these rounds kept for a rule, or else the first player.
-    fn best(&self, records: &[Record], rule: Rule) -> Result<Option<Weights>> {
+    fn best(&self, records: &[RoundRecord], rule: Rule) -> Result<Option<Weights>> {
         let kept = records.iter().rposition(|record| record.rule == rule && record.kept == Some(true));
         match (kept, &self.from) {
             (Some(index), _) => load_file(&self.folder.weights(index + 1)).map(Some),
@@ -211,7 +211,7 @@ impl Run {
     }
 
     /// Brings the best weights and the page up to date.
-    fn publish(&self, records: &[Record]) -> Result<()> {
+    fn commit(&self, records: &[RoundRecord]) -> Result<()> {
         for rule in Rule::ALL.into_iter().filter(|&rule| records.iter().any(|record| record.rule == rule)) {
             if let Some(best) = self.best(records, rule)? {
                 self.folder.save_best(&best, rule, rule == records[0].rule)?;

@@ -4,13 +4,13 @@ use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::app::arena::Pairs;
-use crate::app::train::Marks;
+use crate::app::train::Metrics;
 use crate::game::Rule;
 
 const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Record {
+pub struct RoundRecord {
     version: u32,
     pub rule: Rule,
     /// Of self-play, once the round has its network.
@@ -18,7 +18,8 @@ pub struct Record {
     /// Of the machine that fits and gates.
     pub cpu_seconds: f64,
     /// The challenger's, on the rule's validation set.
-    pub marks: Option<Marks>,
+    #[serde(rename = "marks")]
+    pub metrics: Option<Metrics>,
     /// The challenger's results so far.
     pub pairs: Pairs,
     /// None until the round is over.
@@ -32,10 +33,10 @@ struct Core {
     pairs: [u32; 5],
 }
 
-impl Record {
+impl RoundRecord {
     pub fn new(rule: Rule) -> Self {
         let pairs = Pairs::default();
-        Self { version: VERSION, rule, games: 0, cpu_seconds: 0.0, marks: None, pairs, kept: None }
+        Self { version: VERSION, rule, games: 0, cpu_seconds: 0.0, metrics: None, pairs, kept: None }
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
@@ -63,8 +64,8 @@ impl Record {
 mod tests {
     use super::*;
 
-    fn read(text: &str) -> Result<Record> {
-        Record::from_bytes(text.as_bytes(), || Ok((Rule::Caro, 7)))
+    fn read(text: &str) -> Result<RoundRecord> {
+        RoundRecord::from_bytes(text.as_bytes(), || Ok((Rule::Caro, 7)))
     }
 
     #[test]

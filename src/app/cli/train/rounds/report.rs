@@ -8,9 +8,9 @@ use clap::Args;
 use serde::Serialize;
 
 use super::folder::Folder;
-use super::record::Record;
-use crate::app::cli::draft::{Draft, cannot_write, save};
-use crate::app::page::{Table, write_page};
+use super::record::RoundRecord;
+use crate::app::cli::atomic_file::{AtomicFile, cannot_write, save};
+use crate::app::page::{TextTable, write_page};
 use crate::game::Rule;
 
 #[derive(Args)]
@@ -30,15 +30,15 @@ impl Report {
         let records = Folder::at(self.folder.clone()).records(Rule::default())?;
         ensure!(!records.is_empty(), "{} holds no rounds of training", self.folder.display());
         if let Some(path) = &self.html {
-            let mut draft = Draft::new(path, self.force)?;
-            draw(&records, &mut draft).with_context(|| cannot_write(path))?;
-            draft.publish()?;
+            let mut file = AtomicFile::new(path, self.force)?;
+            draw(&records, &mut file).with_context(|| cannot_write(path))?;
+            file.commit()?;
         }
         Ok(tables(&records).iter().try_for_each(|table| writeln!(io::stdout(), "{table}"))?)
     }
 }
 
-pub fn save_page(records: &[Record], path: &Path) -> Result<()> {
+pub fn save_page(records: &[RoundRecord], path: &Path) -> Result<()> {
     let mut page = Vec::new();
     draw(records, &mut page)?;
     save(path, &page)
@@ -51,7 +51,7 @@ struct Curve {
     points: Vec<[f64; 2]>,
 }
 
-fn curves(records: &[Record]) -> Vec<Curve> {
+fn curves(records: &[RoundRecord]) -> Vec<Curve> {
     let curve = |rule: Rule| {
         let mut points = vec![[0.0; 2]];
         for record in records.iter().filter(|record| record.rule == rule) {
@@ -66,7 +66,7 @@ fn curves(records: &[Record]) -> Vec<Curve> {
     Rule::ALL.into_iter().map(curve).filter(|curve| curve.points.len() > 1).collect()
 }
 
-fn tables(records: &[Record]) -> [Table; 2] {
+fn tables(records: &[RoundRecord]) -> [TextTable; 2] {
     let total = |Curve { rule, points }: Curve| {
         let [hours, elo] = points[points.len() - 1];
         vec![rule.to_string(), (points.len() - 1).to_string(), format!("{hours:.2}"), format!("{elo:+.0}")]
@@ -74,31 +74,31 @@ fn tables(records: &[Record]) -> [Table; 2] {
     let columns =
         ["Round", "Rule", "Games", "CPU-hours", "Value loss", "Policy loss", "Pairs", "Elo [95%]", "Network"];
     [
-        Table::new(
+        TextTable::new(
             "Rules",
             &["Rule", "Rounds", "CPU-hours", "Elo kept"],
             curves(records).into_iter().map(total),
         ),
-        Table::new("Rounds", &columns, records.iter().zip(1..).map(row)),
+        TextTable::new("Rounds", &columns, records.iter().zip(1..).map(row)),
     ]
 }
 
-fn row((record, number): (&Record, usize)) -> Vec<String> {
-    let Record { rule, games, cpu_seconds, marks, pairs, kept, .. } = record;
+fn row((record, number): (&RoundRecord, usize)) -> Vec<String> {
+    let RoundRecord { rule, games, cpu_seconds, metrics, pairs, kept, .. } = record;
     vec![
         number.to_string(),
         rule.to_string(),
         if *games > 0 { games.to_string() } else { String::new() },
         if *cpu_seconds > 0.0 { format!("{:.2}", cpu_seconds / 3600.0) } else { String::new() },
-        marks.map(|marks| format!("{:.4}", marks.value_loss)).unwrap_or_default(),
-        marks.map(|marks| format!("{:.3}", marks.policy_loss)).unwrap_or_default(),
+        metrics.map(|metrics| format!("{:.4}", metrics.value_loss)).unwrap_or_default(),
+        metrics.map(|metrics| format!("{:.3}", metrics.policy_loss)).unwrap_or_default(),
         pairs.count().to_string(),
         if pairs.count() > 0 { pairs.elo().to_string() } else { String::new() },
         kept.map_or("unfinished", |kept| if kept { "kept" } else { "dropped" }).into(),
     ]
 }
 
-fn draw(records: &[Record], output: impl Write) -> io::Result<()> {
+fn draw(records: &[RoundRecord], output: impl Write) -> io::Result<()> {
     let data = serde_json::json!({ "tables": tables(records), "curves": curves(records) });
     write_page(output, include_str!("page.html"), include_str!("page.js"), &data)
 }

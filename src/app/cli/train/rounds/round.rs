@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::Run;
 use super::meter::Meter;
-use super::record::Record;
-use crate::app::arena::{Pairs, Verdict};
-use crate::app::cli::draft::save;
+use super::record::RoundRecord;
+use crate::app::arena::{Pairs, SprtVerdict};
+use crate::app::cli::atomic_file::save;
 use crate::app::cli::train::{load_file, matches, steps};
 use crate::app::train::{Effort, Fit, Gate, Player, Purpose, SelfPlay, Starts};
 use crate::evaluate::Weights;
@@ -21,7 +21,7 @@ const NODE_TIME: Duration = Duration::from_nanos(1500);
 
 pub struct Round<'a> {
     run: &'a Run,
-    earlier: &'a [Record],
+    earlier: &'a [RoundRecord],
     number: usize,
     rule: Rule,
     sizes: &'a [Size],
@@ -30,7 +30,7 @@ pub struct Round<'a> {
 }
 
 impl<'a> Round<'a> {
-    pub fn new(run: &'a Run, earlier: &'a [Record], rule: Rule) -> Result<Self> {
+    pub fn new(run: &'a Run, earlier: &'a [RoundRecord], rule: Rule) -> Result<Self> {
         let (game, number) = (&run.args.game, earlier.len() + 1);
         let own = run.shares.iter().find(|share| share.rule == rule).and_then(|share| share.sizes.as_deref());
         let seed = game.seed.wrapping_mul(1000).wrapping_add(number as u64);
@@ -39,7 +39,7 @@ impl<'a> Round<'a> {
     }
 
     /// Does what is left of the round, or as much as there is time for.
-    pub fn finish(&self, record: Record) -> Result<Record> {
+    pub fn finish(&self, record: RoundRecord) -> Result<RoundRecord> {
         let meter = Meter::start(record, self.run.folder.record(self.number))?;
         let (args, path) = (&self.run.args, self.run.folder.weights(self.number));
         let tick = || {
@@ -58,10 +58,10 @@ impl<'a> Round<'a> {
         }
         let challenger = load_file(&path)?;
         let set = self.run.validation.iter().find(|set| set.rule() == self.rule);
-        let marks = set.map(|set| set.mark(Some(&challenger)));
+        let metrics = set.map(|set| set.measure(Some(&challenger)));
         let games = self.run.folder.count_games(self.number)?.map_or(0, |(_, games)| games);
-        marks.inspect(|marks| eprintln!("on the validation set: {marks}"));
-        meter.update(|record| (record.marks, record.games) = (marks, games));
+        metrics.inspect(|metrics| eprintln!("on the validation set: {metrics}"));
+        meter.update(|record| (record.metrics, record.games) = (metrics, games));
         self.gate(&challenger, &meter);
         meter.stop()
     }
@@ -87,7 +87,7 @@ impl<'a> Round<'a> {
     }
 
     /// The earlier rounds of this rule with their numbers, latest first.
-    fn history(&self) -> impl Iterator<Item = (usize, &Record)> {
+    fn history(&self) -> impl Iterator<Item = (usize, &RoundRecord)> {
         (1..self.number).zip(self.earlier).rev().filter(|(_, record)| record.rule == self.rule)
     }
 
@@ -123,7 +123,7 @@ impl<'a> Round<'a> {
                 if args.sprt.verdict(&pairs).is_some() { Break(()) } else { self.in_time() }
             });
         }
-        let decided = args.sprt.verdict(&pairs).map(|verdict| verdict == Verdict::Accepted);
+        let decided = args.sprt.verdict(&pairs).map(|verdict| verdict == SprtVerdict::Accepted);
         let kept = decided.or((pairs.count() >= args.pairs).then(|| pairs.score() > 0.5));
         meter.update(|record| record.kept = kept);
     }

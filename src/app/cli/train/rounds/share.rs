@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, ensure};
 
-use super::record::Record;
+use super::record::RoundRecord;
 use crate::app::cli::train::GameArgs;
 use crate::game::Rule;
 use crate::grid::Size;
@@ -49,7 +49,7 @@ impl Share {
     }
 
     /// The rule that has had least processor time for its share. There must be a share.
-    pub fn next(shares: &[Self], records: &[Record]) -> Rule {
+    pub fn next(shares: &[Self], records: &[RoundRecord]) -> Rule {
         let used = |share: &Self| {
             // A second for each round keeps the rules in turn where no time was recorded.
             let own = records.iter().filter(|record| record.rule == share.rule);
@@ -68,7 +68,7 @@ mod tests {
         let shares = ["freestyle@15,20=3", "renju"].map(|text| text.parse::<Share>().unwrap());
         let (mut records, mut seconds) = (Vec::new(), [0.0; 2]);
         for _ in 0..70 {
-            let mut record = Record::new(Share::next(&shares, &records));
+            let mut record = RoundRecord::new(Share::next(&shares, &records));
             let renju = usize::from(record.rule == Rule::Renju);
             record.cpu_seconds = [100.0, 200.0][renju];
             seconds[renju] += record.cpu_seconds;

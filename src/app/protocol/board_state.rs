@@ -7,7 +7,7 @@ use crate::grid::{Color, Point, Size};
 /// Stones and a side to move. It knows no rule, because the rule can change in mid-game, and the manager
 /// is the referee: if it lets a foul pass, play goes on.
 #[derive(Clone)]
-pub struct Game {
+pub struct BoardState {
     size: Size,
     /// A stone without a colour is dead.
     stones: Vec<(Point, Option<Color>)>,
@@ -16,7 +16,7 @@ pub struct Game {
     handicap: isize,
 }
 
-impl Game {
+impl BoardState {
     pub fn new(size: Size) -> Self {
         Self { size, stones: Vec::new(), to_move: Color::Black, handicap: 0 }
     }

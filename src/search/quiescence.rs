@@ -1,7 +1,7 @@
 //! The end of a line: forced blocks are played out, then the value stands unless fours win.
 
 use super::MAX_PLY;
-use super::table::{Bound, Entry};
+use super::transposition::{Bound, Entry};
 use super::worker::Worker;
 use crate::evaluate::score::{self, win_at};
 use crate::platform::simd::Simd;
@@ -11,7 +11,7 @@ use crate::sort::{Rank, Threat};
 impl<S: Simd> Worker<'_, S> {
     /// The score of a position that needs no search.
     #[inline(always)]
-    pub fn settled(&mut self) -> Option<i32> {
+    pub fn known_score(&mut self) -> Option<i32> {
         let ply = self.board.ply();
         if let Some(win) = self.board.quick_win() {
             self.end_pv(win.first);
@@ -50,9 +50,9 @@ impl<S: Simd> Worker<'_, S> {
         best
     }
 
-    /// The score of a position that is not [`Self::settled`] and faces no four.
+    /// The score of a position that is not [`Self::known_score`] and faces no four.
     #[inline(always)]
-    pub fn leaf(&mut self, alpha: i32, beta: i32) -> i32 {
+    pub fn quiescence(&mut self, alpha: i32, beta: i32) -> i32 {
         let (key, ply) = (self.board.key(), self.board.ply());
         let entry = self.table.probe(key, ply);
         if let Some(entry) = entry.filter(|entry| entry.settles(alpha, beta, 0)) {

@@ -1,4 +1,4 @@
-//! The hash table, shared by all threads without a lock.
+//! The transposition table, shared by all threads without a lock.
 //!
 //! A slot is two words: the data, and the key XORed with the data. A slot that two threads wrote at
 //! once fails the key test. The whole key is kept, so that a collision cannot pass for a forced win.
@@ -98,7 +98,7 @@ impl Entry {
 }
 
 /// Results of earlier searches, by position.
-pub struct Table {
+pub struct TranspositionTable {
     /// Plain words come from the system as untouched zero pages, so a large table costs nothing up front.
     words: Box<[AtomicU64]>,
     /// The first word that starts a cache line.
@@ -107,7 +107,7 @@ pub struct Table {
     age: u64,
 }
 
-impl Table {
+impl TranspositionTable {
     /// An empty table of about this size, or a smaller one if the system refuses the memory.
     pub fn new(bytes: usize) -> Self {
         let buckets = (bytes / size_of::<Bucket>()).max(1);
@@ -123,7 +123,7 @@ impl Table {
     }
 
     /// Marks all entries as left from an earlier search, and so the first to be replaced.
-    pub fn grow_older(&mut self) {
+    pub fn next_generation(&mut self) {
         self.age = (self.age + 1) % AGES;
     }
 
@@ -182,7 +182,7 @@ mod tests {
 
     #[test]
     fn a_forced_loss_keeps_its_distance_from_the_node() {
-        let table = Table::new(4096);
+        let table = TranspositionTable::new(4096);
         let best = Some(Point::at(21, 21));
         let entry = Entry { best, score: -score::win_at(9), value: -77, depth: 200, bound: Bound::Upper };
         table.store(42, 5, entry);

@@ -8,10 +8,10 @@ pub const PLACES: usize = SIDE * SIDE;
 
 /// A score between `-FULL` and `FULL`, in which old news fades.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-pub struct Tally(i16);
+pub struct HistoryScore(i16);
 
 /// A tally for each [`place`].
-pub type Row = [Tally; PLACES];
+pub type Row = [HistoryScore; PLACES];
 
 /// Cells sixteen apart share a place, which keeps the tables in the cache.
 #[inline(always)]
@@ -19,17 +19,17 @@ pub fn place(point: Point) -> usize {
     point.y() % SIDE * SIDE + point.x() % SIDE
 }
 
-impl Tally {
+impl HistoryScore {
     /// Moves the score by `bonus`, and by less the nearer it is to that end of its range.
     #[inline(always)]
-    pub fn nudge(&mut self, bonus: i32) {
+    pub fn update(&mut self, bonus: i32) {
         let bonus = bonus.clamp(-FULL, FULL);
         self.0 += (bonus - i32::from(self.0) * bonus.abs() / FULL) as i16;
     }
 
     /// All of `weight` at the top of the range, and its negative at the bottom.
     #[inline(always)]
-    pub fn share_of(self, weight: i32) -> i32 {
+    pub fn scaled(self, weight: i32) -> i32 {
         (i32::from(self.0) * weight) >> FULL.ilog2()
     }
 }

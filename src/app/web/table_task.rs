@@ -43,7 +43,7 @@ impl Snapshot {
     }
 }
 
-/// The way to a table's keeper.
+/// The way to a table's task.
 #[derive(Clone)]
 pub struct Handle {
     orders: mpsc::Sender<Order>,
@@ -59,20 +59,20 @@ impl Handle {
 
     pub async fn order(&self, guest: Guest, command: Command) -> Result<(), Refusal> {
         let (reply, outcome) = oneshot::channel();
-        // If the keeper has gone, the reply is dropped with the order.
+        // If the task has ended, the reply is dropped with the order.
         drop(self.orders.send((guest, command, reply)).await);
         outcome.await.unwrap_or_else(|_| Err(Refusal::not_found("the table has closed")))
     }
 }
 
-pub struct Keeper {
+pub struct TableTask {
     log: Log,
     orders: mpsc::Receiver<Order>,
     snapshots: watch::Sender<Arc<Snapshot>>,
     present: watch::Receiver<Vec<Guest>>,
 }
 
-impl Keeper {
+impl TableTask {
     pub fn new(table: Table, log: Log) -> (Self, Handle) {
         let (orders, inbox) = mpsc::channel(16);
         let (publisher, snapshots) = watch::channel(Arc::new(Snapshot { table, at: Instant::now() }));
@@ -157,7 +157,7 @@ async fn engine_turn(server: &Server, game: Option<Game>) -> Result<Entry, Refus
 /// The engine's actions for the player whose turn it is, and how long it searched.
 pub async fn think(server: &Server, game: Game) -> Result<(Vec<Action>, Duration), Refusal> {
     let limits = Limits::default().with_time(server.config.move_time);
-    let lease = server.players.lease(game.position().rule(), game.level()).await?;
+    let lease = server.table_engines.lease(game.position().rule(), game.level()).await?;
     let search = lease.start(move |engine, stop| {
         let began = Instant::now();
         Ok((game.think(engine, &limits, stop)?, began.elapsed()))

@@ -1,25 +1,25 @@
 //! What one thread carries from search to search.
 
 use super::history::History;
-use super::tally::{Row, Tally};
+use super::history_score::{HistoryScore, Row};
 use crate::sort::Rank;
 
 /// How far searches have come out above the value, for one colour to move.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-pub struct Errors {
+pub struct CorrectionHistory {
     pub by_last_move: Row,
     /// By the best rank that the mover has, and the best that the opponent has.
-    pub by_ranks: [[Tally; Rank::COUNT]; Rank::COUNT],
+    pub by_ranks: [[HistoryScore; Rank::COUNT]; Rank::COUNT],
 }
 
 /// Which moves have cut off, and where the value has erred.
 #[derive(bytemuck::Zeroable)]
-pub struct Experience {
+pub struct Histories {
     pub(super) history: History,
-    pub(super) errors: [Errors; 2],
+    pub(super) correction: [CorrectionHistory; 2],
 }
 
-impl Experience {
+impl Histories {
     /// Nothing learned yet. It is too large for the stack.
     pub fn new() -> Box<Self> {
         bytemuck::zeroed_box()

@@ -8,45 +8,45 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::screen::{HELP, Screen};
 use crate::app::cli::args::SearchArgs;
+use crate::app::cli::atomic_file::save;
 use crate::app::cli::console::{Console, Input};
-use crate::app::cli::draft::save;
 use crate::app::cli::source::{name, read_file};
 use crate::engine::{Engine, Limits};
 use crate::game::Error;
 use crate::grid::Color;
 use crate::opening::{Action, Player, Step};
 use crate::play::{Game, Seat, Setup, Start, in_words};
-use crate::record::{Format, GameFile, Options, Writer};
+use crate::record::{Format, GameFile, ReadOptions, Writer};
 
-struct Sitting {
+struct Session {
     game: Game,
     console: Console,
     /// One for each seat, so that a low level learns nothing from a high one or from a hint.
     engines: [Engine; 2],
     limits: Limits,
-    options: Options,
+    options: ReadOptions,
     /// When the clock was last read.
     since: Instant,
     is_done: bool,
 }
 
-pub fn run(game: Game, search: &SearchArgs, options: Options) -> Result<()> {
+pub fn run(game: Game, search: &SearchArgs, options: ReadOptions) -> Result<()> {
     let (engines, limits) = ([search.engine()?, search.engine()?], search.limits());
     let console = Console::open()?;
     let Start { rule, size, .. } = game.setup().start;
     console.say(format_args!("Tengen: {rule} on {size}. Type a cell such as {}, or help.", size.centre()))?;
-    let mut sitting =
-        Sitting { game, console, engines, limits, options, since: Instant::now(), is_done: false };
-    sitting.show()?;
-    while !sitting.is_done {
-        if !(sitting.game.awaits_engine() && sitting.engine_turn()?) {
-            sitting.person_turn()?;
+    let mut session =
+        Session { game, console, engines, limits, options, since: Instant::now(), is_done: false };
+    session.show()?;
+    while !session.is_done {
+        if !(session.game.awaits_engine() && session.engine_turn()?) {
+            session.person_turn()?;
         }
     }
     Ok(())
 }
 
-impl Sitting {
+impl Session {
     fn show(&self) -> io::Result<()> {
         self.console.say(Screen { game: &self.game, has_color: self.console.has_color() })
     }

@@ -8,23 +8,23 @@ use std::process::{Child, Command};
 /// We hold the other end of that pipe, and the system closes it however we die. No signal handler could
 /// promise as much.
 #[cfg(unix)]
-pub struct Leash(Child);
+pub struct ProcessGuard(Child);
 
 #[cfg(unix)]
-impl Leash {
+impl ProcessGuard {
     pub fn spawn(mut command: Command) -> io::Result<(Child, Self)> {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
 
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0"]).process_group(0);
-        let leash = Self(shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
-        Ok((command.process_group(leash.0.id().cast_signed()).spawn()?, leash))
+        let guard = Self(shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+        Ok((command.process_group(guard.0.id().cast_signed()).spawn()?, guard))
     }
 }
 
 #[cfg(unix)]
-impl Drop for Leash {
+impl Drop for ProcessGuard {
     fn drop(&mut self) {
         // Waiting closes its input first.
         let _ = self.0.wait();
@@ -33,12 +33,12 @@ impl Drop for Leash {
 
 /// A job, whose processes Windows ends when its last handle closes.
 #[cfg(windows)]
-pub struct Leash {
+pub struct ProcessGuard {
     _job: win32job::Job,
 }
 
 #[cfg(windows)]
-impl Leash {
+impl ProcessGuard {
     pub fn spawn(mut command: Command) -> io::Result<(Child, Self)> {
         use std::os::windows::io::AsRawHandle;
         use std::os::windows::process::CommandExt;

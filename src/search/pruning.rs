@@ -2,8 +2,8 @@
 
 use super::PLY;
 use super::moves::Move;
-use super::node::{Best, Kind, Node};
-use super::table::Entry;
+use super::node::{Best, Node, NodeType};
+use super::transposition::Entry;
 use super::worker::Worker;
 use crate::evaluate::{POLICY_UNIT, score};
 use crate::grid::{Bitboard, Color, Point};
@@ -59,13 +59,13 @@ impl<S: Simd> Worker<'_, S> {
 
     /// The cells that build or break two lines at once, or lie by one of the last two stones.
     #[inline(always)]
-    pub fn lively_cells(&self, hint: Option<Point>) -> Bitboard {
+    pub fn active_cells(&self, table_move: Option<Point>) -> Bitboard {
         let mut cells = self.board.at_least(Rank::TwoSpares, Color::Black);
         cells |= self.board.at_least(Rank::TwoSpares, Color::White);
         for point in self.board.recent().into_iter().flatten() {
             cells |= BESIDE.at(point);
         }
-        if let Some(point) = hint.filter(|&point| self.board.size().contains(point)) {
+        if let Some(point) = table_move.filter(|&point| self.board.size().contains(point)) {
             cells.insert(point);
         }
         cells
@@ -86,7 +86,7 @@ impl<S: Simd> Worker<'_, S> {
         }
         cells.remove(point);
         let beta = entry.score - self.params.singular_margin * node.depth / PLY;
-        let kind = if node.kind == Kind::Cut { Kind::Cut } else { Kind::All };
+        let kind = if node.kind == NodeType::Cut { NodeType::Cut } else { NodeType::All };
         let mut others = Node { alpha: beta - 1, beta, depth: node.depth / 2, kind, threat: node.threat };
         // No loss is claimed from this search, so it may prune from the start.
         let mut best = Best { score: beta - 1, point: None, tried: 0 };
@@ -109,11 +109,11 @@ impl<S: Simd> Worker<'_, S> {
 
     /// How much less deep a move is searched at first.
     #[inline(always)]
-    pub fn reduction(&self, node: &Node, next: Move, tried: i32) -> i32 {
+    pub fn late_move_reduction(&self, node: &Node, next: Move, tried: i32) -> i32 {
         let params = self.params;
         let mut reduction = params.late_reduction * log16(node.depth / PLY + 1) * log16(tried + 1) / 256;
         reduction += params.policy_reduction * next.gap / POLICY_UNIT;
-        reduction + if node.kind == Kind::Cut { params.cut_reduction } else { 0 }
+        reduction + if node.kind == NodeType::Cut { params.cut_reduction } else { 0 }
     }
 
     /// Whether the move is a four that leaves the opponent's threat standing. Such fours push a loss

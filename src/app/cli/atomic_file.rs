@@ -8,13 +8,13 @@ use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
 /// A temporary file beside the one to be written, so that a failure leaves no half-written one.
-pub struct Draft {
+pub struct AtomicFile {
     file: BufWriter<NamedTempFile>,
     path: PathBuf,
     force: bool,
 }
 
-impl Draft {
+impl AtomicFile {
     pub fn new(path: &Path, force: bool) -> Result<Self> {
         ensure!(!path.exists() || path.is_file(), "{} is not a plain file", path.display());
         ensure!(!path.exists() || force, "{} exists: --force replaces it", path.display());
@@ -25,7 +25,7 @@ impl Draft {
     }
 
     /// Gives the file its name.
-    pub fn publish(self) -> Result<()> {
+    pub fn commit(self) -> Result<()> {
         let Self { file, path, force } = self;
         let published = || -> io::Result<File> {
             let file = file.into_inner()?;
@@ -38,7 +38,7 @@ impl Draft {
     }
 }
 
-impl Write for Draft {
+impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.file.write(bytes)
     }
@@ -50,9 +50,9 @@ impl Write for Draft {
 
 /// Replaces a file in one step, so that a kill leaves the old one or the new one.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut draft = Draft::new(path, true)?;
-    draft.write_all(bytes).with_context(|| cannot_write(path))?;
-    draft.publish()
+    let mut file = AtomicFile::new(path, true)?;
+    file.write_all(bytes).with_context(|| cannot_write(path))?;
+    file.commit()
 }
 
 /// One file of a series: `game.psq` and 2 give `game-2.psq`.

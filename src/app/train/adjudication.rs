@@ -5,13 +5,13 @@ const PLIES: usize = 12;
 const SCORE: i32 = 35;
 const FROM: usize = 50;
 
-/// The dull plies in a row so far.
+/// Counts the plies in a row whose score was near zero.
 #[derive(Default)]
-pub struct Dull(usize);
+pub struct DrawAdjudicator(usize);
 
-impl Dull {
+impl DrawAdjudicator {
     /// Notes a search's score with this many stones on the board, and says whether the game is dead.
-    pub fn is_dead(&mut self, score: i32, stones: usize) -> bool {
+    pub fn is_drawn(&mut self, score: i32, stones: usize) -> bool {
         self.0 = if score.abs() <= SCORE && stones >= FROM { self.0 + 1 } else { 0 };
         self.0 >= PLIES
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 /// Opens a file for one writer at a time, or gives `None` if it has one. Anyone may still read it.
 #[cfg(not(windows))]
-pub fn claim(options: &mut OpenOptions, path: &Path) -> io::Result<Option<File>> {
+pub fn open_exclusive(options: &mut OpenOptions, path: &Path) -> io::Result<Option<File>> {
     let file = options.open(path)?;
     // Some cluster file systems have no locks, which is no reason to refuse them.
     Ok((!matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock))).then_some(file))
@@ -14,7 +14,7 @@ pub fn claim(options: &mut OpenOptions, path: &Path) -> io::Result<Option<File>>
 
 /// Here a lock would keep readers out too, and with them any report on a running match or fit of a growing file.
 #[cfg(windows)]
-pub fn claim(options: &mut OpenOptions, path: &Path) -> io::Result<Option<File>> {
+pub fn open_exclusive(options: &mut OpenOptions, path: &Path) -> io::Result<Option<File>> {
     use std::os::windows::fs::OpenOptionsExt;
 
     const FILE_SHARE_READ: u32 = 1;
