@@ -19,7 +19,7 @@ pub struct Level(u8);
 
 /// How a searching level chooses: among its best `lines`, each score raised at random by up to `noise`.
 pub struct Style {
-    pub nodes: u64,
+    pub nodes: Option<u64>,
     pub lines: usize,
     noise: i32,
 }
@@ -47,6 +47,7 @@ impl Level {
             9 => (50_000, 2, 15),
             _ => (u64::MAX, 1, 0),
         };
+        let nodes = (self != Self::FULL).then_some(nodes);
         let opening = position.moves().len() < OPENING_STONES;
         if opening { Style { nodes, lines: 8, noise: noise.max(40) } } else { Style { nodes, lines, noise } }
     }

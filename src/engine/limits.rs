@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use crate::grid::Point;
+use crate::platform::Stop;
 use crate::search::Budget;
+use crate::solve::HardLimits;
 
 /// When a search ends, and what it considers. The first limit reached ends it.
 ///
@@ -59,13 +61,12 @@ impl Limits {
     }
 
     /// The limits as the search takes them, counted from now.
-    pub(super) fn budget(&self) -> Budget {
+    pub(super) fn budget(&self, stop: &Stop) -> Budget {
+        let hard = HardLimits { stop: stop.clone(), ..HardLimits::new(self.time, self.nodes) };
         let budget = Budget {
-            time: self.time,
-            nodes: self.nodes.unwrap_or(u64::MAX),
             depth: self.depth.map_or(Budget::MAX_DEPTH, |depth| depth.min(Budget::MAX_DEPTH)),
             spare_time: !self.wants_score && self.time.or(self.clock).is_some(),
-            ..Budget::unlimited()
+            ..Budget::new(hard)
         };
         match self.clock {
             Some(remaining) => budget.with_clock(remaining, self.increment),

@@ -30,7 +30,7 @@ impl Memory {
     /// The table for a search. By default it grows with the searches and no faster, because a table that
     /// fits the cache is quicker and a fresh page costs time.
     pub fn table(&mut self, budget: &Budget, threads: usize) -> &TranspositionTable {
-        let nodes = match (budget.time, budget.nodes) {
+        let nodes = match (budget.hard.time, budget.hard.nodes.unwrap_or(u64::MAX)) {
             (None, u64::MAX) => OPEN_ENDED_NODES.min(200.0 * 1.6_f64.powi(budget.depth as i32)),
             (None, nodes) => nodes as f64,
             (Some(time), nodes) => (time.as_secs_f64() * NODES_PER_SECOND * threads as f64).min(nodes as f64),

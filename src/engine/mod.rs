@@ -8,7 +8,6 @@ mod report;
 mod solve;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use json::Answer;
 use level::Level;
@@ -16,7 +15,6 @@ pub use limits::Limits;
 use memory::Memory;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use report::{Line, Report};
 pub use solve::Solution;
 
@@ -24,26 +22,12 @@ pub use crate::evaluate::score::Score;
 use crate::evaluate::{Network, Weights};
 use crate::game::{Error, Position, Rule};
 use crate::grid::Bitboard;
+pub use crate::platform::Stop;
 use crate::platform::simd::{Isa, dispatch};
+use crate::platform::{Helpers, new_rng};
 use crate::search::{Budget, Histories, Params, Search, SearchResult};
 
 pub const MAX_THREADS: usize = 256;
-
-/// Ends a search from another thread. Clones share one signal, which stays raised.
-#[derive(Clone, Debug, Default)]
-pub struct Stop(Arc<AtomicBool>);
-
-impl Stop {
-    /// Makes the search return its best move so far.
-    pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    #[cfg(feature = "cli")]
-    pub(crate) fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-}
 
 /// A player with its transposition table and threads. Keep one for a whole game: it learns from each search.
 ///
@@ -73,7 +57,7 @@ pub struct Engine {
     // Made when a search first needs them.
     network: Option<Arc<Network>>,
     histories: Vec<Box<Histories>>,
-    pool: Option<ThreadPool>,
+    helpers: Helpers,
 }
 
 impl Default for Engine {
@@ -94,7 +78,7 @@ impl Engine {
             isa: Isa::default(),
             network: None,
             histories: Vec::new(),
-            pool: None,
+            helpers: Helpers::default(),
         }
     }
 
@@ -103,9 +87,7 @@ impl Engine {
         if !(1..=MAX_THREADS).contains(&threads) {
             return Err(Error::Invalid(format!("{threads} threads is not from 1 to {MAX_THREADS}")));
         }
-        if threads != self.threads {
-            (self.threads, self.pool) = (threads, None);
-        }
+        self.threads = threads;
         Ok(())
     }
 
@@ -160,14 +142,14 @@ impl Engine {
         stop: &Stop,
         mut progress: impl FnMut(&Report),
     ) -> Result<Report, Error> {
-        let budget = limits.budget();
-        let start = budget.start;
+        let budget = limits.budget(stop);
+        let start = budget.hard.start;
         let report = |result: &SearchResult| {
             let mut report = Report::new(result, start.elapsed());
             report.lines.truncate(limits.lines.max(1));
             report
         };
-        let result = self.think(position, limits, budget, stop, &mut |result| progress(&report(result)))?;
+        let result = self.think(position, limits, budget, &mut |result| progress(&report(result)))?;
         Ok(report(&result))
     }
 
@@ -178,7 +160,7 @@ impl Engine {
 
     /// A search with all that it counted, for the benchmark.
     pub(crate) fn summarise(&mut self, position: &Position, limits: &Limits) -> Result<SearchResult, Error> {
-        self.think(position, limits, limits.budget(), &Stop::default(), &mut |_| {})
+        self.think(position, limits, limits.budget(&Stop::default()), &mut |_| {})
     }
 
     fn think(
@@ -186,7 +168,6 @@ impl Engine {
         position: &Position,
         limits: &Limits,
         mut budget: Budget,
-        stop: &Stop,
         progress: &mut dyn FnMut(&SearchResult),
     ) -> Result<SearchResult, Error> {
         if position.outcome().is_some() {
@@ -199,7 +180,7 @@ impl Engine {
             return Ok(level::play_classic(position, barred, &mut rng));
         }
         let style = self.level.style(position);
-        budget.nodes = budget.nodes.min(style.nodes);
+        budget.hard.nodes = budget.hard.nodes.into_iter().chain(style.nodes).min();
 
         self.prepare_threads()?;
         let network = self.network(position.rule());
@@ -210,11 +191,10 @@ impl Engine {
             table,
             params: &Params::default(),
             budget: &budget,
-            stop: &stop.0,
             lines: limits.lines.max(style.lines),
             margin: 0,
             barred,
-            pool: self.pool.as_ref(),
+            helpers: &self.helpers,
         };
         let mut result = dispatch!(self.isa, |simd| search.run(simd, &mut self.histories, progress));
         style.choose(&mut result, &mut rng);
@@ -223,17 +203,17 @@ impl Engine {
 
     /// A seeded generator depends on the position alone, not on the requests that came before.
     fn rng_for(&self, position: &Position) -> Pcg64 {
-        let Some(seed) = self.seed else { return Pcg64::from_os_rng() };
+        let Some(seed) = self.seed else { return new_rng(None) };
         let stir = |seed: u64, index: usize| Pcg64::seed_from_u64(seed ^ index as u64).random();
         Pcg64::seed_from_u64(position.moves().iter().map(|point| point.index()).fold(stir(seed, 0), stir))
     }
 
     fn prepare_threads(&mut self) -> Result<(), Error> {
         self.histories.resize_with(self.threads, Histories::new);
-        if self.threads > 1 && self.pool.is_none() {
-            let pool = ThreadPoolBuilder::new().num_threads(self.threads - 1).build();
-            self.pool =
-                Some(pool.map_err(|error| Error::Invalid(format!("cannot start a thread: {error}")))?);
+        if self.helpers.count() != self.threads - 1 {
+            let helpers = Helpers::new(self.threads - 1);
+            self.helpers =
+                helpers.map_err(|error| Error::Invalid(format!("cannot start a thread: {error}")))?;
         }
         Ok(())
     }

@@ -1,12 +1,11 @@
 //! The facade of the solver: a position, a kind of win and limits in; a verdict out.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Engine, Limits, Stop};
 use crate::game::{Error, Position};
 use crate::platform::simd::dispatch;
-use crate::solve::{Allowance, Problem, Verdict, WinKind};
+use crate::solve::{Problem, SharedCount, Verdict, WinKind};
 
 /// What the solver found, and the work that it took.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,21 +54,20 @@ impl Engine {
         if position.outcome().is_some() {
             return Err(Error::GameOver);
         }
-        let budget = limits.budget();
-        let deadline = budget.time.and_then(|time| budget.start.checked_add(time));
-        let allowance = Allowance::new(deadline, budget.nodes).until(Arc::clone(&stop.0));
+        let hard = limits.budget(stop).hard;
+        let (start, shared) = (hard.start, SharedCount::new(hard));
         self.prepare_threads()?;
         let network = (kind == WinKind::Vct).then(|| self.network(position.rule()));
         let problem = Problem {
             position,
             kind,
-            allowance: &allowance,
+            shared: &shared,
             memory: self.memory.solver_size(self.threads),
             network: network.as_ref(),
-            pool: self.pool.as_ref(),
+            helpers: &self.helpers,
         };
         let verdict = dispatch!(self.isa, |simd| problem.solve(simd));
-        Ok(Solution { verdict, nodes: allowance.nodes(), time: budget.start.elapsed() })
+        Ok(Solution { verdict, nodes: shared.nodes(), time: start.elapsed() })
     }
 }
 

@@ -1,4 +1,6 @@
 //! Step 3, evaluate: the value of a position, and the policy that says which moves look best.
+//!
+//! The network is an NNUE: its first layer is a sum that the `accumulator` updates stone by stone.
 
 mod accumulator;
 mod architecture;

@@ -1,12 +1,13 @@
 //! Many searches under the limits of one move.
 
 use std::cmp::Reverse;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::engine::{Engine, Limits, Line, Stop};
 use crate::evaluate::score::WIN;
 use crate::game::{Error, Outcome, Position};
 use crate::grid::{Color, Point};
+use crate::solve::HardLimits;
 
 /// The part of a game clock that one decision takes is one in this many.
 const CLOCK_PARTS: u32 = 10;
@@ -18,10 +19,7 @@ const THINNING: usize = 4;
 /// The engine, with one allowance to share out. A `share` is a part of the whole, from 0 to 1.
 pub struct Judge<'a> {
     engine: &'a mut Engine,
-    stop: &'a Stop,
-    started: Instant,
-    time: Option<Duration>,
-    nodes: Option<u64>,
+    limits: HardLimits,
     depth: Option<u32>,
     nodes_used: u64,
 }
@@ -31,18 +29,16 @@ pub(super) type Rated<T> = (T, Option<i32>);
 
 impl<'a> Judge<'a> {
     /// The allowance runs from now. Raising `stop` spends all of it.
-    pub fn new(engine: &'a mut Engine, limits: &Limits, stop: &'a Stop) -> Self {
+    pub fn new(engine: &'a mut Engine, limits: &Limits, stop: &Stop) -> Self {
         let time = limits.time.into_iter().chain(limits.clock.map(|clock| clock / CLOCK_PARTS)).min();
         let time = time.or(limits.nodes.is_none().then_some(DEFAULT_TIME));
-        let (nodes, depth) = (limits.nodes, limits.depth);
-        Self { engine, stop, started: Instant::now(), time, nodes, depth, nodes_used: 0 }
+        let hard = HardLimits { stop: stop.clone(), ..HardLimits::new(time, limits.nodes) };
+        Self { engine, limits: hard, depth: limits.depth, nodes_used: 0 }
     }
 
     /// The share that is still unspent.
     pub(super) fn left(&self) -> f64 {
-        let by_time = self.time.map_or(0.0, |time| self.started.elapsed().div_duration_f64(time).min(1.0));
-        let by_nodes = self.nodes.map_or(0.0, |nodes| (self.nodes_used as f64 / nodes as f64).min(1.0));
-        if self.stop.is_raised() { 0.0 } else { 1.0 - by_time.max(by_nodes) }
+        1.0 - self.limits.share_used(self.nodes_used)
     }
 
     /// The best `count` of the `allowed` moves, best first. There are fewer only if fewer are legal.
@@ -106,7 +102,7 @@ impl<'a> Judge<'a> {
                 }
                 let measured = measure(self, candidate, spare / (count - index) as f64)?;
                 // A search that was stopped knows less than the one before it.
-                if !self.stop.is_raised() {
+                if !self.limits.stop.is_raised() {
                     *score = Some(measured);
                 }
             }
@@ -118,8 +114,8 @@ impl<'a> Judge<'a> {
     fn limits(&self, share: f64) -> Limits {
         let share = share.min(self.left());
         Limits {
-            time: self.time.map(|time| time.mul_f64(share)),
-            nodes: self.nodes.map(|nodes| ((nodes as f64 * share) as u64).max(1)),
+            time: self.limits.time.map(|time| time.mul_f64(share)),
+            nodes: self.limits.nodes.map(|nodes| ((nodes as f64 * share) as u64).max(1)),
             depth: self.depth,
             wants_score: true,
             ..Limits::default()
@@ -127,7 +123,7 @@ impl<'a> Judge<'a> {
     }
 
     fn search(&mut self, position: &Position, limits: &Limits) -> Result<Vec<Line>, Error> {
-        let report = self.engine.search(position, limits, self.stop, |_| {})?;
+        let report = self.engine.search(position, limits, &self.limits.stop, |_| {})?;
         self.nodes_used += report.nodes;
         Ok(report.lines)
     }

@@ -1,8 +1,12 @@
-//! All that differs between a desktop, a phone and a browser. Unsafe code lives here and nowhere else.
+//! All that differs between a desktop, a phone and a browser: vector kernels, the clock, entropy, threads and
+//! memory pages. The library reaches these only through here. Unsafe code lives here and nowhere else.
 
-mod pages;
+mod entropy;
+pub mod pages;
 pub mod simd;
+mod threads;
 
-pub use pages::prefer_large_pages;
-#[cfg(feature = "cli")]
-pub use pages::return_large_blocks;
+pub use entropy::new_rng;
+pub use threads::{Helpers, STACK_BYTES, Stop};
+/// The standard library's clock, except in a browser, where that one panics.
+pub use web_time::Instant;

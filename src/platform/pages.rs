@@ -20,7 +20,6 @@ pub fn prefer_large_pages<T>(memory: &[T]) {
 
 /// Makes the process give each large block back to the system when it is freed. Left to itself, glibc learns
 /// to keep such blocks, and an engine that changes its rule or table would creep towards its memory limit.
-#[cfg(feature = "cli")]
 pub fn return_large_blocks() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: the call takes no pointer, and only pins a setting at the value that glibc starts with.

@@ -2,13 +2,11 @@
 
 use std::time::Duration;
 
-use rand::SeedableRng;
-use rand_pcg::Pcg64;
-
 use super::{Game, Seat};
 use crate::engine::{Engine, Limits, Stop};
 use crate::game::Error;
 use crate::opening::{Action, Judge, decide};
+use crate::platform::new_rng;
 
 const HINT_LEVEL: u8 = 10;
 
@@ -41,7 +39,7 @@ impl Game {
                 engine.search(self.position(), &limits, stop, |_| {})?.best_move(),
             )]);
         };
-        let mut rng = engine.seed().map_or_else(Pcg64::from_os_rng, Pcg64::seed_from_u64);
+        let mut rng = new_rng(engine.seed());
         Ok(decide(&mut Judge::new(engine, &limits, stop), opening, &mut rng)?.actions)
     }
 

@@ -1,4 +1,4 @@
-//! A better value than the network's own: less its recent errors, and blended with the value before.
+//! Correction history: the network's value, less its recent errors in like positions, blended with its parent's.
 
 use super::PLY;
 use super::histories::CorrectionHistory;
@@ -11,7 +11,7 @@ const MAX_ERROR: i32 = 300;
 const MAX_BONUS: i32 = 1000;
 
 impl<S: Simd> Worker<'_, S> {
-    /// The two tallies of errors that this position falls under.
+    /// The two entries of the correction history that this position falls under.
     #[inline(always)]
     fn correction(&mut self) -> [&mut HistoryScore; 2] {
         let (board, us) = (&self.board, self.board.to_move());

@@ -1,10 +1,7 @@
 //! Iterative deepening on one thread or many, and the choice of the answer.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-
-use rayon::ThreadPool;
 
 use super::multi_pv::Queue;
 use super::root::{self, RootMove, root_moves};
@@ -13,6 +10,7 @@ use super::{Budget, Histories, Params, TranspositionTable};
 use crate::evaluate::{Network, score};
 use crate::game::Position;
 use crate::grid::{Bitboard, Point};
+use crate::platform::Helpers;
 use crate::platform::simd::Simd;
 
 /// Iterations spent looking for a shorter win, or a longer resistance, once the result is known.
@@ -30,8 +28,6 @@ pub struct Search<'a> {
     pub params: &'a Params,
     /// When to end.
     pub budget: &'a Budget,
-    /// Ends it early when set.
-    pub stop: &'a AtomicBool,
     /// How many best moves to find; at least one.
     pub lines: usize,
     /// With one line, also score the few moves that come within this of the best. Training learns from them.
@@ -39,7 +35,7 @@ pub struct Search<'a> {
     /// Moves not to play.
     pub barred: Bitboard,
     /// The threads beyond the caller's own.
-    pub pool: Option<&'a ThreadPool>,
+    pub helpers: &'a Helpers,
 }
 
 /// What a search has found so far.
@@ -95,21 +91,7 @@ impl Search<'_> {
         SearchResult { nodes, four_nodes: workers.iter().map(|worker| worker.four_nodes).sum(), ..result }
     }
 
-    /// Runs `lead` on this thread while the pool runs `help` on each helper.
-    fn together<H: Send, R>(
-        &self,
-        helpers: &mut [H],
-        help: impl Fn(&mut H) + Sync,
-        lead: impl FnOnce() -> R,
-    ) -> R {
-        let Some(pool) = self.pool else { return lead() };
-        pool.in_place_scope(|scope| {
-            helpers.iter_mut().for_each(|helper| scope.spawn(|_| help(helper)));
-            lead()
-        })
-    }
-
-    /// One best move (lazy SMP): every thread searches the whole root, and they meet only in the table.
+    /// One best move, by Lazy SMP: every thread searches the whole root, and they meet only in the table.
     fn lazy_smp<S: Simd>(
         &self,
         workers: &mut [Worker<'_, S>],
@@ -119,7 +101,7 @@ impl Search<'_> {
     ) -> SearchResult {
         let (main, helpers) = workers.split_at_mut(1);
         let mut helpers: Vec<_> = helpers.iter_mut().map(|worker| (worker, moves.to_vec(), None)).collect();
-        let own = self.together(
+        let own = self.helpers.run(
             &mut helpers,
             |(worker, moves, result)| {
                 if !shared.done.load(Relaxed) {
@@ -179,7 +161,7 @@ impl Search<'_> {
 
     /// Whether to search a forced move a little longer, only so that a forced win behind it is announced.
     fn may_show_win(&self, score: i32) -> bool {
-        score >= score::UNIT && self.budget.start.elapsed() < self.budget.forced_move_time()
+        score >= score::UNIT && self.budget.hard.start.elapsed() < self.budget.forced_move_time()
     }
 
     /// Several best moves. Only whole iterations count, so that all lines have one depth.
@@ -194,7 +176,7 @@ impl Search<'_> {
         for depth in 1.. {
             let queue = Queue::new(&mut moves, &mut scores);
             let (main, helpers) = workers.split_at_mut(1);
-            self.together(helpers, |worker| worker.serve(&queue, depth), || main[0].serve(&queue, depth));
+            self.helpers.run(helpers, |worker| worker.serve(&queue, depth), || main[0].serve(&queue, depth));
             if workers.iter().any(|worker| worker.aborted) {
                 break;
             }

@@ -1,4 +1,4 @@
-//! What a thread has learned of which moves cut off. It is a small correction to the policy.
+//! The history heuristic: what a thread has learned of which moves cut off. It is a small correction to the policy.
 
 use super::Params;
 use super::history_score::{PLACES, Row, place};
@@ -6,7 +6,7 @@ use crate::grid::Point;
 use crate::platform::simd::Simd;
 use crate::sort::{Board, Rank};
 
-/// The tallies of one colour's moves in one kind of position.
+/// The scores of one colour's moves in one kind of position.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Rows {
     anywhere: Row,

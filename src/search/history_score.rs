@@ -1,4 +1,4 @@
-//! The running score that the history and the corrections are made of.
+//! The counter that both the move history and the correction history are made of.
 
 use crate::grid::Point;
 
@@ -6,11 +6,12 @@ const FULL: i32 = 4096;
 const SIDE: usize = 16;
 pub const PLACES: usize = SIDE * SIDE;
 
-/// A score between `-FULL` and `FULL`, in which old news fades.
+/// A score between `-FULL` and `FULL`, with "history gravity": each update pulls it back in proportion to its
+/// size, so that old results fade.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub struct HistoryScore(i16);
 
-/// A tally for each [`place`].
+/// A score for each [`place`].
 pub type Row = [HistoryScore; PLACES];
 
 /// Cells sixteen apart share a place, which keeps the tables in the cache.
@@ -27,7 +28,7 @@ impl HistoryScore {
         self.0 += (bonus - i32::from(self.0) * bonus.abs() / FULL) as i16;
     }
 
-    /// All of `weight` at the top of the range, and its negative at the bottom.
+    /// The score on another scale: all of `weight` at the top of the range, and its negative at the bottom.
     #[inline(always)]
     pub fn scaled(self, weight: i32) -> i32 {
         (i32::from(self.0) * weight) >> FULL.ilog2()

@@ -1,6 +1,6 @@
 //! Step 4, search: principal variation search on a pool of threads that share one transposition table.
 //!
-//! [`driver`] deepens, [`root`] and [`node`] search, [`quiescence`] ends each line, and [`params`] holds every
+//! [`driver`] deepens, [`root`] and [`node`] search, [`pruning`] selects, [`quiescence`] ends each line, and [`params`] holds every
 //! margin. Nothing is allocated between the start of an iteration and its end.
 
 mod budget;

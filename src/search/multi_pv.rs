@@ -1,4 +1,4 @@
-//! Several lines at once: the workers share out the root moves, one iteration at a time.
+//! Multi-PV, or several best lines at once: the workers share out the root moves, one iteration at a time.
 
 use std::sync::{Mutex, PoisonError};
 

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::PLY;
 use super::moves::Moves;
+use super::pruning::Singularity;
 use super::transposition::{Bound, Entry};
 use super::worker::Worker;
 use crate::evaluate::score::{self, win_at};
@@ -78,13 +79,13 @@ impl<S: Simd> Worker<'_, S> {
     fn interior(&mut self, alpha: i32, beta: i32, mut depth: i32, kind: NodeType) -> i32 {
         let (key, ply) = (self.board.key(), self.board.ply());
 
-        // 1. No line here can beat a shorter forced win that is already known.
+        // 1. Mate distance pruning: no line here can beat a shorter forced win that is already known.
         let (alpha, beta) = (alpha.max(-win_at(ply as i32 + 4)), beta.min(win_at(ply as i32 + 3)));
         if alpha >= beta {
             return alpha;
         }
 
-        // 2. Ask the table.
+        // 2. Probe the transposition table, whose entry may settle the node and saves asking the network.
         let entry = self.table.probe(key, ply);
         if let Some(entry) = entry.filter(|entry| kind != NodeType::Pv && entry.settles(alpha, beta, depth)) {
             return entry.score;
@@ -95,7 +96,7 @@ impl<S: Simd> Worker<'_, S> {
         };
         let value = self.correct(raw);
 
-        // 3. Trust the value where it is far outside the window.
+        // 3. Reverse futility pruning and razoring: trust the value where it is far outside the window.
         if kind != NodeType::Pv
             && let Some(score) = self.prune_node(alpha, depth, value, raw, entry)
         {
@@ -106,21 +107,21 @@ impl<S: Simd> Worker<'_, S> {
             return score;
         }
 
-        // 4. A node that has never had a best move is unlikely to matter.
+        // 4. Internal iterative reduction: a node that has never had a best move is unlikely to matter.
         let table_move = entry.and_then(|entry| entry.best);
         if table_move.is_none() && depth >= 3 * PLY {
             depth -= self.params.unknown_reduction;
         }
 
-        // 5. Extend the table's move if no other comes close. If another cuts off too, stop here.
+        // 5. Singular extension: extend the table's move if no other comes close. If another cuts off too, stop here.
         let (threat, mut cells) = self.board.replies();
         if threat == Threat::None && depth < self.params.narrow_depth {
             cells &= self.active_cells(table_move);
         }
         let mut node = Node { alpha, beta, depth, kind, threat };
-        let extension = match self.singular(&node, cells, entry) {
-            Ok(extension) => extension,
-            Err(score) => return score,
+        let extension = match self.singularity(&node, cells, entry) {
+            Singularity::Extend(extension) => extension,
+            Singularity::MultiCut(score) => return score,
         };
 
         // 6. Try the moves. Before a quiet position is called lost, try all other cells too.
@@ -130,7 +131,7 @@ impl<S: Simd> Worker<'_, S> {
             self.try_moves(&mut node, &mut best, self.board.empty() - cells, None, 0);
         }
 
-        // 7. Remember the result.
+        // 7. Store the result, and learn from how far it lies from the value.
         if !self.aborted {
             let bound = match best.point {
                 _ if best.score >= beta => Bound::Lower,

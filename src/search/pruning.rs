@@ -1,4 +1,4 @@
-//! Selectivity: what is pruned, reduced and extended.
+//! Selectivity: reverse futility pruning, razoring, singular extensions, late move pruning and late move reductions.
 
 use super::PLY;
 use super::moves::Move;
@@ -19,6 +19,14 @@ fn log16(number: i32) -> i32 {
     let power = number.max(1).ilog2();
     let fraction = (number.max(1) << 4 >> power) - 16;
     (16 * power as i32 + fraction) * 177 / 256
+}
+
+/// What a search of a node's other moves says about the table's move.
+pub enum Singularity {
+    /// Search it deeper by this much, which is zero unless it is the only good move.
+    Extend(i32),
+    /// Another move cuts off too (multi-cut), so the node fails high with this score.
+    MultiCut(i32),
 }
 
 impl<S: Simd> Worker<'_, S> {
@@ -71,10 +79,10 @@ impl<S: Simd> Worker<'_, S> {
         cells
     }
 
-    /// The extension of the table's move, or the node's score if some other move cuts off as well.
+    /// Searches the other moves at half depth, against a bound a little below the score of the table's move.
     #[inline(always)]
-    pub fn singular(&mut self, node: &Node, mut cells: Bitboard, entry: Option<Entry>) -> Result<i32, i32> {
-        let Some(entry @ Entry { best: Some(point), .. }) = entry else { return Ok(0) };
+    pub fn singularity(&mut self, node: &Node, mut cells: Bitboard, entry: Option<Entry>) -> Singularity {
+        let Some(entry @ Entry { best: Some(point), .. }) = entry else { return Singularity::Extend(0) };
         let trusted = entry.at_least(entry.score)
             && entry.depth + 3 * PLY >= node.depth
             && !score::is_forced(entry.score);
@@ -82,7 +90,7 @@ impl<S: Simd> Worker<'_, S> {
         let in_range =
             node.depth >= self.params.singular_depth && self.board.ply() < 2 * self.iteration as usize;
         if !(trusted && in_range && cells.contains(point)) {
-            return Ok(0);
+            return Singularity::Extend(0);
         }
         cells.remove(point);
         let beta = entry.score - self.params.singular_margin * node.depth / PLY;
@@ -92,9 +100,9 @@ impl<S: Simd> Worker<'_, S> {
         let mut best = Best { score: beta - 1, point: None, tried: 0 };
         self.try_moves(&mut others, &mut best, cells, None, 0);
         match best.score {
-            score if score < beta => Ok(self.params.singular_extension),
-            _ if beta >= node.beta => Err(beta),
-            _ => Ok(0),
+            score if score < beta => Singularity::Extend(self.params.singular_extension),
+            _ if beta >= node.beta => Singularity::MultiCut(beta),
+            _ => Singularity::Extend(0),
         }
     }
 

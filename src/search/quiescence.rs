@@ -1,4 +1,6 @@
-//! The end of a line: forced blocks are played out, then the value stands unless fours win.
+//! Quiescence: forced blocks are played out, and then the value stands unless a search by fours (VCF) wins.
+//!
+//! Fours are to this game what captures are to chess: the moves that make a static value meaningless.
 
 use super::MAX_PLY;
 use super::transposition::{Bound, Entry};

@@ -1,4 +1,3 @@
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
@@ -8,11 +7,13 @@ use super::*;
 use crate::evaluate::score::Score;
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Bitboard, Point, Size};
+use crate::platform::Helpers;
 use crate::platform::simd::{Isa, dispatch};
+use crate::solve::HardLimits;
 use crate::sort::tests::random_game;
 
 fn search(position: &Position, nodes: u64, lines: usize) -> SearchResult {
-    search_within(position, &Budget { nodes, ..Budget::unlimited() }, lines)
+    search_within(position, &Budget::new(HardLimits::new(None, Some(nodes))), lines)
 }
 
 fn search_within(position: &Position, budget: &Budget, lines: usize) -> SearchResult {
@@ -22,11 +23,10 @@ fn search_within(position: &Position, budget: &Budget, lines: usize) -> SearchRe
         table: &TranspositionTable::new(1 << 18),
         params: &Params::default(),
         budget,
-        stop: &AtomicBool::new(false),
         lines,
         margin: 0,
         barred: Bitboard::EMPTY,
-        pool: None,
+        helpers: &Helpers::default(),
     };
     dispatch!(Isa::default(), |simd| search.run(simd, &mut [Histories::new()], &mut |_| {}))
 }
@@ -85,7 +85,8 @@ fn a_forced_move_gets_a_glance_only_if_a_win_may_lie_behind_it() {
     let hour = Duration::from_secs(3600);
     let search = |moves, start| {
         let position = Position::from_moves(Rule::Freestyle, Size::default(), moves).unwrap();
-        let budget = Budget { start, time: Some(hour), depth: 12, spare_time: true, ..Budget::unlimited() };
+        let hard = HardLimits { start, ..HardLimits::new(Some(hour), None) };
+        let budget = Budget { depth: 12, spare_time: true, ..Budget::new(hard) };
         let result = search_within(&position, &budget, 1);
         (result.depth > 1, Score(result.lines[0].0).mate().is_some())
     };

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::evaluate::score;
 use crate::grid::Point;
-use crate::platform::prefer_large_pages;
+use crate::platform::pages::prefer_large_pages;
 use crate::platform::simd::Simd;
 
 /// Four slots: one cache line.

@@ -47,7 +47,6 @@ pub struct Worker<'a, S> {
     reported: u64,
     next_check: u64,
     budget: &'a Budget,
-    stop: &'a AtomicBool,
     shared: &'a Shared,
 }
 
@@ -70,7 +69,6 @@ impl<'a, S: Simd> Worker<'a, S> {
             reported: 0,
             next_check: 0,
             budget: search.budget,
-            stop: search.stop,
             shared,
         }
     }
@@ -99,10 +97,11 @@ impl<'a, S: Simd> Worker<'a, S> {
         let total = self.total_nodes();
         // Early nodes can be slow, while the system hands out the table's pages.
         let interval = (self.nodes / 64).clamp(2, CHECK_EVERY);
-        self.next_check = self.nodes + self.budget.nodes.saturating_sub(total).clamp(1, interval);
+        self.next_check = self.nodes
+            + self.budget.hard.nodes.map_or(interval, |most| most.saturating_sub(total).clamp(1, interval));
         // The first iteration always ends, so that there is a searched move to play.
-        self.aborted |= self.iteration > 1
-            && (self.shared.done.load(Relaxed) || self.stop.load(Relaxed) || self.budget.is_overdrawn(total));
+        self.aborted |=
+            self.iteration > 1 && (self.shared.done.load(Relaxed) || self.budget.hard.are_reached(total));
     }
 
     /// Makes this ply's best line the move followed by the next ply's.

@@ -5,9 +5,10 @@
 
 mod attack;
 mod check;
+mod counter;
 mod fours;
 mod keys;
-mod meter;
+mod limits;
 mod proof;
 mod replay;
 #[cfg(test)]
@@ -17,15 +18,16 @@ mod vct;
 
 use std::sync::Arc;
 
+use counter::NodeCounter;
+pub use counter::SharedCount;
 pub use fours::Fours;
-pub use meter::Allowance;
-use meter::Meter;
+pub use limits::HardLimits;
 pub use proof::Proof;
-use rayon::ThreadPool;
 use vcf::{Effort, Vcf};
 
 use crate::evaluate::Network;
 use crate::game::Position;
+use crate::platform::Helpers;
 use crate::platform::simd::Simd;
 use crate::sort::Board;
 
@@ -55,13 +57,14 @@ pub enum Verdict {
 pub struct Problem<'a> {
     pub position: &'a Position,
     pub kind: WinKind,
-    pub allowance: &'a Allowance,
+    /// The limits, and the nodes that have been spent against them.
+    pub shared: &'a SharedCount,
     /// The most bytes that the tables may take.
     pub memory: usize,
     /// It steers a search by threats, and has no say in the verdict.
     pub network: Option<&'a Arc<Network>>,
     /// Threads that search beside the caller's.
-    pub pool: Option<&'a ThreadPool>,
+    pub helpers: &'a Helpers,
 }
 
 impl Problem<'_> {
@@ -69,14 +72,15 @@ impl Problem<'_> {
         let win = match self.kind {
             WinKind::Vcf => {
                 let mut board = Board::new(simd, self.position);
-                let win = Vcf::new(Meter::new(self.allowance), self.memory).find(&mut board, Effort::Exact);
+                let win =
+                    Vcf::new(NodeCounter::new(self.shared), self.memory).find(&mut board, Effort::Exact);
                 win.map(|win| replay::trim(&mut board, &win))
             }
             WinKind::Vct => vct::solve(simd, self),
         };
         match win {
             Some(win) => Verdict::Win(Box::new(Proof::new(self.position, &win))),
-            None if self.allowance.is_halted() => Verdict::Unknown,
+            None if self.shared.is_halted() => Verdict::Unknown,
             None => Verdict::None,
         }
     }

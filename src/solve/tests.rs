@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
-use rayon::ThreadPoolBuilder;
 use serde_json::Value;
 
 use super::*;
@@ -29,15 +28,9 @@ fn is_calm(position: &Position) -> bool {
 }
 
 /// Every win is checked on its way out.
-fn solve_with(
-    position: &Position,
-    kind: WinKind,
-    nodes: u64,
-    memory: usize,
-    pool: Option<&ThreadPool>,
-) -> Verdict {
-    let allowance = &Allowance::new(None, nodes);
-    let problem = Problem { position, kind, allowance, memory, network: None, pool };
+fn solve_with(position: &Position, kind: WinKind, nodes: u64, memory: usize, helpers: &Helpers) -> Verdict {
+    let shared = &SharedCount::new(HardLimits::new(None, Some(nodes)));
+    let problem = Problem { position, kind, shared, memory, network: None, helpers };
     let verdict = dispatch!(Isa::default(), |simd| problem.solve(simd));
     if let Verdict::Win(proof) = &verdict {
         assert_eq!(proof.check(), Ok(()), "{}", proof.to_json());
@@ -46,7 +39,7 @@ fn solve_with(
 }
 
 fn solve(position: &Position, kind: WinKind, nodes: u64) -> Verdict {
-    solve_with(position, kind, nodes, MEMORY, None)
+    solve_with(position, kind, nodes, MEMORY, &Helpers::default())
 }
 
 /// The definition of a win by fours, on the plain rules.
@@ -68,11 +61,11 @@ fn wins_by_threats<S: Simd>(board: &mut Board<S>, vcf: &mut Vcf, known: &mut Has
     if let Some(&wins) = known.get(&board.key()) {
         return wins;
     }
-    let wins = vcf.meter.allowance.is_halted()
+    let wins = vcf.counter.shared.is_halted()
         || vcf.find(board, Effort::Exact).is_some()
         || any_move(board, &mut |board| {
             // The solver's meter bounds the brute force too.
-            vcf.meter.count();
+            vcf.counter.count();
             board.pass();
             let threatens =
                 board.best(!board.to_move()) < Rank::Five && vcf.find(board, Effort::Exact).is_some();
@@ -131,14 +124,14 @@ fn fours_agree_with_brute_force() {
 #[test]
 fn threats_agree_with_brute_force() {
     let brute_force = |position: &Position, nodes| {
-        let allowance = Allowance::new(None, nodes);
-        let (mut vcf, mut known) = (Vcf::new(Meter::new(&allowance), MEMORY), HashMap::new());
+        let shared = SharedCount::new(HardLimits::new(None, Some(nodes)));
+        let (mut vcf, mut known) = (Vcf::new(NodeCounter::new(&shared), MEMORY), HashMap::new());
         let wins = dispatch!(Isa::default(), |simd| wins_by_threats(
             &mut Board::new(simd, position),
             &mut vcf,
             &mut known
         ));
-        (!allowance.is_halted()).then_some(wins)
+        (!shared.is_halted()).then_some(wins)
     };
     let two_twos =
         Position::from_moves(Rule::Standard, Size::new(6, 6).unwrap(), "c2 a6 d2 f6 b3 f1 b4 f5").unwrap();
@@ -158,10 +151,10 @@ fn threats_agree_with_brute_force() {
 
 #[test]
 fn no_stone_outside_the_zone_breaks_a_win() {
-    let (allowance, mut wins) = (Allowance::new(None, u64::MAX), 0);
+    let (shared, mut wins) = (SharedCount::new(HardLimits::new(None, None)), 0);
     for position in positions(30, 9..=13) {
         let mut board = Board::new(Portable, &position);
-        let win = Vcf::new(Meter::new(&allowance), MEMORY).find(&mut board, Effort::Careful);
+        let win = Vcf::new(NodeCounter::new(&shared), MEMORY).find(&mut board, Effort::Careful);
         let Some(win) = win.filter(|_| board.best(position.to_move()) < Rank::Five) else { continue };
         let mut zone = Bitboard::EMPTY;
         replay::add_zone(&mut board, &win, &mut zone);
@@ -178,14 +171,14 @@ fn no_stone_outside_the_zone_breaks_a_win() {
 
 #[test]
 fn threads_and_little_memory_change_no_verdict() {
-    let pool = ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let helpers = Helpers::new(2).unwrap();
     let mut wins = 0;
     for position in positions(3, 10..=13).iter().filter(|position| is_calm(position)).step_by(3) {
         let alone = solve(position, WinKind::Vct, 3000);
         if alone != Verdict::Unknown {
-            let shared = solve_with(position, WinKind::Vct, u64::MAX, MEMORY, Some(&pool));
+            let shared = solve_with(position, WinKind::Vct, u64::MAX, MEMORY, &helpers);
             assert_eq!(std::mem::discriminant(&shared), std::mem::discriminant(&alone), "{position:?}");
-            let cramped = solve_with(position, WinKind::Vct, 6000, 40_000, None);
+            let cramped = solve_with(position, WinKind::Vct, 6000, 40_000, &Helpers::default());
             assert!(cramped == Verdict::Unknown || (cramped == Verdict::None) == (alone == Verdict::None));
             wins += usize::from(alone != Verdict::None);
         }

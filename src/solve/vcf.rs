@@ -4,8 +4,8 @@
 //! before is a *jump*. Jumps are tried last, and a search that must be quick allows few or none.
 
 use super::attack::Attack;
+use super::counter::NodeCounter;
 use super::keys::KeyMap;
-use super::meter::Meter;
 use crate::grid::{Bitboard, Direction, Point};
 use crate::platform::simd::Simd;
 use crate::scan::Shape;
@@ -35,7 +35,7 @@ struct Four {
 }
 
 pub struct Vcf<'a> {
-    pub meter: Meter<'a>,
+    pub counter: NodeCounter<'a>,
     /// The most jumps with which each position has failed.
     failures: KeyMap<u8>,
     most_failures: usize,
@@ -48,9 +48,9 @@ pub struct Vcf<'a> {
 }
 
 impl<'a> Vcf<'a> {
-    pub fn new(meter: Meter<'a>, bytes: usize) -> Self {
+    pub fn new(counter: NodeCounter<'a>, bytes: usize) -> Self {
         let (failures, most_failures) = (KeyMap::default(), bytes / BYTES_PER_FAILURE);
-        Self { meter, failures, most_failures, stack: Vec::new(), omissions: 0, last_node: 0 }
+        Self { counter, failures, most_failures, stack: Vec::new(), omissions: 0, last_node: 0 }
     }
 
     /// A win for the side to move, if this much effort finds one.
@@ -62,7 +62,7 @@ impl<'a> Vcf<'a> {
             Effort::Thorough => (ANY, 1000),
             Effort::Exact => (ANY, u64::MAX),
         };
-        (self.omissions, self.last_node) = (0, self.meter.nodes.saturating_add(nodes));
+        (self.omissions, self.last_node) = (0, self.counter.nodes.saturating_add(nodes));
         self.attack(board, None, jumps)
     }
 
@@ -158,7 +158,7 @@ impl<'a> Vcf<'a> {
     #[inline(always)]
     fn try_fours<S: Simd>(&mut self, board: &mut Board<S>, first: usize, jumps: u8) -> Option<Attack> {
         for index in first..self.stack.len() {
-            if self.meter.nodes >= self.last_node || self.meter.allowance.is_halted() {
+            if self.counter.nodes >= self.last_node || self.counter.shared.is_halted() {
                 self.omissions += 1;
                 break;
             }
@@ -167,7 +167,7 @@ impl<'a> Vcf<'a> {
             let is_known = jumps == ANY
                 && key_after_block(board, four.cell).is_some_and(|key| self.has_failed(key, ANY));
             if !is_known && board.is_legal(four.cell) {
-                self.meter.count();
+                self.counter.count();
                 board.make(four.cell);
                 let win = self.defend(board, four.cell, jumps - u8::from(four.jumps && jumps != ANY));
                 board.undo();
@@ -185,7 +185,7 @@ impl<'a> Vcf<'a> {
         let mut replies = Vec::new();
         for block in board.blocks().iter() {
             if board.is_legal(block) {
-                self.meter.count();
+                self.counter.count();
                 board.make(block);
                 let win = self.attack(board, Some(four), jumps);
                 board.undo();

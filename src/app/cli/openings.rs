@@ -17,6 +17,7 @@ use crate::grid::Size;
 use crate::opening::{
     Balance, as_moves, as_offsets, balanced_openings, is_new, named_openings, parse_openings, random_openings,
 };
+use crate::platform::STACK_BYTES;
 
 /// The names that stand for built-in openings. The first is the default in a match.
 pub const SETS: [&str; 3] = ["balanced", "named", "none"];
@@ -90,7 +91,7 @@ impl Openings {
     ) -> Result<usize> {
         let balance = Balance { nodes, within: f64::from(self.within) / 100.0 };
         let threads = self.threads.map_or(0, |threads| threads.get().into());
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).num_threads(threads).build()?;
         let bar = ProgressBar::new(count as u64);
         let (mut kept, mut misses) = (0, 0);
         while kept < count && (misses < PATIENCE || self.from.is_some()) {

@@ -26,7 +26,7 @@ use inbox::Inbox;
 use output::Output;
 use session::Session;
 
-use crate::platform::return_large_blocks;
+use crate::platform::pages::return_large_blocks;
 
 /// Serves a manager until `END` or the end of the input, with the settings of the `config` file if it
 /// exists. It fails only if the output does, or if no thread can start.

@@ -12,9 +12,7 @@ use super::inbox::{Inbox, Received, Watch};
 use super::info::Info;
 use crate::engine::Stop;
 use crate::game::Error;
-
-/// A search recurses deeply, and only the pages that it touches count as memory.
-const STACK_BYTES: usize = 16 << 20;
+use crate::platform::STACK_BYTES;
 
 /// Runs `search`, and stops it at the time that `stop_at` reads from the waiting commands.
 ///

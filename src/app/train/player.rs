@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use rand::{Rng, SeedableRng};
@@ -13,8 +12,10 @@ use crate::evaluate::{Network, Weights};
 use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Size};
 use crate::opening::random_openings;
+use crate::platform::Helpers;
 use crate::platform::simd::{Isa, dispatch};
 use crate::search::{Budget, Histories, Params, Search, TranspositionTable};
+use crate::solve::HardLimits;
 
 const OPENING_STONES: RangeInclusive<usize> = 1..=9;
 /// The nodes that judge an opening, and the greatest score that still counts as balanced.
@@ -63,11 +64,14 @@ impl Player {
         let (mut histories, isa) = ([Histories::new()], Isa::default());
         move |position| {
             let budget = match effort {
-                Effort::About(nodes) => {
-                    Budget { planned_nodes: nodes, nodes: nodes.saturating_mul(4), ..Budget::unlimited() }
+                Effort::About(nodes) => Budget {
+                    planned_nodes: nodes,
+                    ..Budget::new(HardLimits::new(None, Some(nodes.saturating_mul(4))))
+                },
+                Effort::Nodes(nodes) | Effort::Analysis(nodes) => {
+                    Budget::new(HardLimits::new(None, Some(nodes)))
                 }
-                Effort::Nodes(nodes) | Effort::Analysis(nodes) => Budget { nodes, ..Budget::unlimited() },
-                Effort::Time(time) => Budget { time: Some(time), ..Budget::unlimited() },
+                Effort::Time(time) => Budget::new(HardLimits::new(Some(time), None)),
             };
             table.next_generation();
             let search = Search {
@@ -76,11 +80,10 @@ impl Player {
                 table: &table,
                 params: &self.params,
                 budget: &Budget { spare_time: !matches!(effort, Effort::Analysis(_)), ..budget },
-                stop: &AtomicBool::new(false),
                 lines: 1,
                 margin,
                 barred: Bitboard::EMPTY,
-                pool: None,
+                helpers: &Helpers::default(),
             };
             let result = dispatch!(isa, |simd| search.run(simd, &mut histories, &mut |_| {}));
             result.lines.iter().map(|(score, line)| Rated { point: line[0], score: *score }).collect()

@@ -35,7 +35,10 @@ use lobby::Lobby;
 use refusal::{MAX_BODY_MIB, Refusal};
 use store::Store;
 use tokio::net::TcpListener;
+use tokio::runtime::Builder;
 use tokio::sync::Semaphore;
+
+use crate::platform::STACK_BYTES;
 
 /// How many tables' engines may think at once. Others wait their turn, off the clock.
 const TABLE_ENGINES: usize = 16;
@@ -71,7 +74,8 @@ struct Server {
 
 /// Serves until the process ends. `ready` hears the address once the stored tables are back.
 pub fn serve(config: Config, ready: impl FnOnce(SocketAddr) -> Result<()>) -> Result<()> {
-    tokio::runtime::Runtime::new()?.block_on(async {
+    let runtime = Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
+    runtime.block_on(async {
         let listener = TcpListener::bind(config.address).await;
         let listener = listener.with_context(|| format!("cannot listen on {}", config.address))?;
         let server = Arc::new(Server {

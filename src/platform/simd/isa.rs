@@ -4,7 +4,6 @@ use std::str::FromStr;
 
 #[cfg(target_arch = "x86_64")]
 use super::{Avx2, Avx512};
-use crate::game::Error;
 
 /// An instruction set that both this build and this processor have.
 #[derive(Clone, Copy, Debug)]
@@ -54,14 +53,14 @@ impl Default for Isa {
 }
 
 impl FromStr for Isa {
-    type Err = Error;
+    type Err = String;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self, String> {
         let name = text.to_ascii_lowercase();
         Self::available().into_iter().find(|isa| isa.name() == name).ok_or_else(|| match name.as_str() {
-            "avx2" => Error::Invalid("this processor lacks AVX2".into()),
-            "avx512" => Error::Invalid("this processor lacks AVX-512 with VNNI".into()),
-            _ => Error::syntax(text, "an instruction set: portable, avx2 or avx512"),
+            "avx2" => "this processor lacks AVX2".into(),
+            "avx512" => "this processor lacks AVX-512 with VNNI".into(),
+            _ => format!("{text:?} is not an instruction set: portable, avx2 or avx512"),
         })
     }
 }

@@ -1,7 +1,7 @@
 //! One interface to vectors, with forms for AVX2 and AVX-512 and a portable twin. All give the same bits.
 //!
 //! Hot code is generic over a [`Simd`] token. Holding a token proves that the processor runs its
-//! instructions, so all unsafe code stays in this folder.
+//! instructions, so all unsafe code stays in `platform/`.
 
 mod isa;
 mod portable;

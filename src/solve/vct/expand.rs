@@ -1,7 +1,7 @@
 //! The moves of a new position. Attacks may be left out at the risk of a missed win; a defence never is.
 
 use super::estimate::{DELAY, HINTED, UNRATED};
-use super::node::{Edge, Node, Side, Status};
+use super::node::{Edge, Expansion, Node, Side, Status};
 use super::{Breadth, Prover};
 use crate::grid::{Bitboard, Point};
 use crate::platform::simd::Simd;
@@ -13,7 +13,7 @@ use crate::sort::{Rank, Threat};
 impl<S: Simd> Prover<'_, S> {
     /// The node for the board's position, or its status if that is plain at once.
     #[inline(never)]
-    pub(super) fn expand(&mut self, hint: Option<&Attack>, effort: Effort) -> Result<Node, Status> {
+    pub(super) fn expand(&mut self, hint: Option<&Attack>, effort: Effort) -> Expansion {
         self.board.simd().enter(
             #[inline(always)]
             || {
@@ -27,9 +27,9 @@ impl<S: Simd> Prover<'_, S> {
     }
 
     #[inline(always)]
-    fn attacks(&mut self, hint: Option<&Attack>, effort: Effort) -> Result<Node, Status> {
+    fn attacks(&mut self, hint: Option<&Attack>, effort: Effort) -> Expansion {
         if let Some(win) = self.vcf.find(&mut self.board, effort) {
-            return Err(Status::Won(trim(&mut self.board, &win)));
+            return Expansion::Settled(Status::Won(trim(&mut self.board, &win)));
         }
         let board = &mut self.board;
         let (threat, replies) = board.replies();
@@ -45,22 +45,25 @@ impl<S: Simd> Prover<'_, S> {
             }
         }
         let forced = threat == Threat::Five;
-        Node::new(self.rate_attacks(cells, forced, hint), Side::Attacker { forced })
+        Node::unless_settled(self.rate_attacks(cells, forced, hint), Side::Attacker { forced })
     }
 
     #[inline(always)]
-    fn defences(&mut self, hint: Option<&Attack>, effort: Effort) -> Result<Node, Status> {
+    fn defences(&mut self, hint: Option<&Attack>, effort: Effort) -> Expansion {
         let defender = !self.attacker;
         if self.board.best(defender) == Rank::Five {
-            return Err(Status::Failed);
+            return Expansion::Settled(Status::Failed);
         }
         let (threat, cells) = if self.board.best(self.attacker) == Rank::Five {
             (None, self.board.blocks())
         } else {
-            let (threat, zone) = self.threat(effort)?;
+            let (threat, zone) = match self.threat(effort) {
+                Ok(found) => found,
+                Err(failure) => return Expansion::Settled(failure),
+            };
             // The defender may have a win by fours that comes first.
             if self.vcf.find(&mut self.board, Effort::Quick).is_some() {
-                return Err(Status::Failed);
+                return Expansion::Settled(Status::Failed);
             }
             (Some(threat), zone)
         };
@@ -69,18 +72,13 @@ impl<S: Simd> Prover<'_, S> {
 
     /// Drops the defences that leave the threat standing, and settles those that lose to other fours.
     #[inline(always)]
-    fn try_defences(
-        &mut self,
-        cells: Bitboard,
-        threat: Option<Attack>,
-        hint: Option<&Attack>,
-    ) -> Result<Node, Status> {
+    fn try_defences(&mut self, cells: Bitboard, threat: Option<Attack>, hint: Option<&Attack>) -> Expansion {
         let (mut edges, mut answered) = (Vec::new(), Vec::new());
         for cell in cells.iter() {
             if !self.board.is_legal(cell) {
                 continue;
             }
-            self.vcf.meter.count();
+            self.vcf.counter.count();
             self.board.make(cell);
             if !threat.as_ref().is_some_and(|threat| holds(&mut self.board, threat)) {
                 match self.vcf.find(&mut self.board, Effort::Quick) {
@@ -90,10 +88,11 @@ impl<S: Simd> Prover<'_, S> {
             }
             self.board.undo();
         }
-        Node::new(edges, Side::Defender { easy: answered.len(), answered, threat })
+        Node::unless_settled(edges, Side::Defender { easy: answered.len(), answered, threat })
     }
 
     /// The win by fours that would follow a pass, and the cells on which a stone could break it.
+    /// If none is found, the error says whether more effort might find one.
     #[inline(always)]
     fn threat(&mut self, effort: Effort) -> Result<(Attack, Bitboard), Status> {
         let effort = if self.breadth == Breadth::Full { Effort::Exact } else { effort };

@@ -12,12 +12,12 @@ mod table;
 
 use std::sync::OnceLock;
 
-use node::{Searched, Status, Turn};
+use node::{Expansion, Searched, Status, Turn};
 use table::ProofTable;
 
 use super::Problem;
 use super::attack::Attack;
-use super::meter::Meter;
+use super::counter::NodeCounter;
 use super::vcf::{Effort, Vcf};
 use crate::evaluate::Evaluator;
 use crate::grid::Color;
@@ -41,7 +41,7 @@ pub fn solve<S: Simd>(simd: S, problem: &Problem) -> Option<Attack> {
     for breadth in [Breadth::Likely, Breadth::Full] {
         match search(simd, problem, breadth)? {
             Status::Won(win) => return Some(win),
-            _ => problem.allowance.resume(),
+            _ => problem.shared.resume(),
         }
     }
     None
@@ -49,28 +49,22 @@ pub fn solve<S: Simd>(simd: S, problem: &Problem) -> Option<Attack> {
 
 /// Every thread searches from the root, in one table. The first to finish halts the others.
 fn search<S: Simd>(simd: S, problem: &Problem, breadth: Breadth) -> Option<Status> {
-    let helpers = problem.pool.map_or(0, |pool| pool.current_num_threads());
+    let helpers = problem.helpers.count();
     let for_fours = problem.memory / 4 / (helpers + 1);
     let for_fours = if breadth == Breadth::Likely { for_fours.min(QUICK_FOURS_BYTES) } else { for_fours };
     let (table, verdict) = (ProofTable::new(problem.memory / 4 * 3), OnceLock::new());
     let work = || {
         let board = Board::new(simd, problem.position);
         let evaluator = Evaluator::new(problem.network, &board);
-        let vcf = Vcf::new(Meter::new(problem.allowance), for_fours);
+        let vcf = Vcf::new(NodeCounter::new(problem.shared), for_fours);
         let mut prover = Prover { attacker: board.to_move(), board, evaluator, vcf, table: &table, breadth };
         let status = prover.visit(f32::INFINITY, None, Effort::Thorough);
         // A failure counts only if no thread had begun to give up.
-        if problem.allowance.halt() || matches!(status, Status::Won(_)) {
+        if problem.shared.halt() || matches!(status, Status::Won(_)) {
             verdict.get_or_init(|| status);
         }
     };
-    match problem.pool {
-        Some(pool) => pool.in_place_scope(|scope| {
-            (0..helpers).for_each(|_| scope.spawn(|_| work()));
-            work();
-        }),
-        None => work(),
-    }
+    problem.helpers.run(&mut vec![(); helpers], |()| work(), work);
     verdict.into_inner()
 }
 
@@ -88,31 +82,31 @@ impl<S: Simd> Prover<'_, S> {
     /// Searches until the position is settled or its number reaches `limit`. The `hint` won in a position
     /// much like this one. `effort` goes into the first search for fours: the threat's, or the attacker's own.
     fn visit(&mut self, limit: f32, hint: Option<&Attack>, effort: Effort) -> Status {
-        let (key, allowance) = (self.board.key(), self.vcf.meter.allowance);
+        let (key, shared) = (self.board.key(), self.vcf.counter.shared);
         let mut searched = None;
         // A visit that rounding ended before it had done anything would be repeated for ever.
         let mut leave_at = limit * 1.001;
         loop {
-            if allowance.is_halted() {
+            if shared.is_halted() {
                 leave_at = 0.0;
             }
             match self.table.advance(key, searched.take(), leave_at, hint) {
                 Some(Turn::Leave(status)) => return status,
                 Some(Turn::Descend { cell, limit, hint, effort }) => {
-                    let before = self.vcf.meter.nodes;
-                    self.vcf.meter.count();
+                    let before = self.vcf.counter.nodes;
+                    self.vcf.counter.count();
                     self.board.make(cell);
                     let status = self.visit(limit, hint.as_ref(), effort);
                     self.board.undo();
-                    searched = Some(Searched { cell, status, work: self.vcf.meter.nodes - before });
+                    searched = Some(Searched { cell, status, work: self.vcf.counter.nodes - before });
                 }
                 None => match self.expand(hint, effort) {
-                    Ok(node) => {
+                    Expansion::Open(node) => {
                         if !self.table.insert(key, node) {
-                            allowance.halt();
+                            shared.halt();
                         }
                     }
-                    Err(settled) => return settled,
+                    Expansion::Settled(status) => return status,
                 },
             }
             leave_at = limit;

@@ -26,6 +26,14 @@ pub enum Status {
     Failed,
 }
 
+/// What a first look at a position finds.
+pub enum Expansion {
+    /// Moves that have yet to be searched.
+    Open(Node),
+    /// Its status is plain at once.
+    Settled(Status),
+}
+
 /// A move that is not yet settled.
 pub struct Edge {
     pub cell: Point,
@@ -99,9 +107,9 @@ pub enum Turn {
 
 impl Node {
     /// The node, or its status if it has no open move.
-    pub fn new(edges: Vec<Edge>, side: Side) -> Result<Self, Status> {
+    pub fn unless_settled(edges: Vec<Edge>, side: Side) -> Expansion {
         let mut node = Self { edges, side, work: 0, visitors: 0 };
-        node.exhausted().map_or(Ok(node), Err)
+        node.exhausted().map_or(Expansion::Open(node), Expansion::Settled)
     }
 
     /// About the memory that it holds, with its part of the proof.

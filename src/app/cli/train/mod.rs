@@ -17,6 +17,7 @@ use super::source::read_file;
 use crate::evaluate::Weights;
 use crate::game::Rule;
 use crate::grid::Size;
+use crate::platform::STACK_BYTES;
 
 /// How near the best move a rival must come to be scored in self-play.
 const MARGIN: i32 = 60;
@@ -55,8 +56,10 @@ enum Step {
 
 impl Train {
     pub fn run(self) -> Result<ExitCode> {
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?;
+        let pool = rayon::ThreadPoolBuilder::new()
+            .stack_size(STACK_BYTES)
+            .num_threads(self.threads.map_or(0, usize::from))
+            .build()?;
         pool.install(|| match self.step {
             None => self.rounds.run(),
             Some(Step::Play(step)) => step.run(),

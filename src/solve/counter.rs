@@ -1,36 +1,23 @@
 //! Counts a solver's nodes, and halts it at a limit.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::Instant;
+
+use super::HardLimits;
 
 /// The nodes between two looks at the clock.
 const INTERVAL: u64 = 256;
 
-/// The limits of time and nodes, which all threads share.
-pub struct Allowance {
-    deadline: Option<Instant>,
-    most_nodes: u64,
-    stop: Arc<AtomicBool>,
+/// The count of all threads, and whether they have been told to give up.
+pub struct SharedCount {
+    limits: HardLimits,
     nodes: AtomicU64,
     halted: AtomicBool,
 }
 
-impl Allowance {
-    pub fn new(deadline: Option<Instant>, most_nodes: u64) -> Self {
-        Self {
-            deadline,
-            most_nodes,
-            stop: Arc::default(),
-            nodes: AtomicU64::new(0),
-            halted: AtomicBool::new(false),
-        }
-    }
-
-    /// Makes it end with this signal too.
-    pub fn until(self, stop: Arc<AtomicBool>) -> Self {
-        Self { stop, ..self }
+impl SharedCount {
+    pub fn new(limits: HardLimits) -> Self {
+        Self { limits, nodes: AtomicU64::new(0), halted: AtomicBool::new(false) }
     }
 
     /// The nodes searched so far.
@@ -55,35 +42,34 @@ impl Allowance {
 
     fn spend(&self, nodes: u64) {
         let total = self.nodes.fetch_add(nodes, Relaxed) + nodes;
-        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if total >= self.most_nodes || is_late || self.stop.load(Relaxed) {
+        if self.limits.are_reached(total) {
             self.halt();
         }
     }
 }
 
 /// One thread's count.
-pub struct Meter<'a> {
-    pub allowance: &'a Allowance,
+pub struct NodeCounter<'a> {
+    pub shared: &'a SharedCount,
     pub nodes: u64,
 }
 
-impl<'a> Meter<'a> {
-    pub fn new(allowance: &'a Allowance) -> Self {
-        Self { allowance, nodes: 0 }
+impl<'a> NodeCounter<'a> {
+    pub fn new(shared: &'a SharedCount) -> Self {
+        Self { shared, nodes: 0 }
     }
 
     #[inline(always)]
     pub fn count(&mut self) {
         self.nodes += 1;
         if self.nodes.is_multiple_of(INTERVAL) {
-            self.allowance.spend(INTERVAL);
+            self.shared.spend(INTERVAL);
         }
     }
 }
 
-impl Drop for Meter<'_> {
+impl Drop for NodeCounter<'_> {
     fn drop(&mut self) {
-        self.allowance.nodes.fetch_add(self.nodes % INTERVAL, Relaxed);
+        self.shared.nodes.fetch_add(self.nodes % INTERVAL, Relaxed);
     }
 }
