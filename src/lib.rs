@@ -11,82 +11,55 @@
 //! assert_eq!(report.score().mate(), Some(1));
 //! # Ok::<(), tengen::Error>(())
 //! ```
+//!
+//! | For | See |
+//! |---|---|
+//! | Rules, legal moves, fouls, symmetries and keys | [`Position`] |
+//! | Best moves, with progress and a way to stop | [`Engine::search`], [`Limits`], [`Stop`] |
+//! | Forced wins and their proofs | [`Engine::solve`], [`Proof`], [`ProofStep`] |
+//! | The network's value and policy; the threats on the board | [`Engine::evaluate`], [`Threats`] |
+//! | Game trees and their files | [`record`] |
+//! | Swap2 and the other opening rules | [`opening`] |
+//! | One game in play: turns, undo, clocks | [`play`] |
+//! | The mistakes of a game | [`review`] |
+//!
+//! None of this needs the default features, which add the two programs. Without them the crate also builds for
+//! `wasm32-unknown-unknown`.
 
-// Parts of the pipeline serve only the trainer, the commands and the server.
-#![cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
-
-// Each module uses only those above it.
+// Each group uses only those above it.
 mod platform;
 
+mod game;
 mod grid;
 
-mod game;
-
+mod engine;
+mod evaluate;
 mod scan;
-
+mod search;
+mod solve;
 mod sort;
 
-mod evaluate;
-
-mod solve;
-
-mod search;
-
-mod engine;
-
-#[cfg(feature = "cli")]
-mod record;
-
-#[cfg(feature = "cli")]
-mod opening;
-
-#[cfg(feature = "cli")]
-mod play;
-
-#[cfg(feature = "cli")]
-mod review;
+pub mod opening;
+pub mod play;
+pub mod record;
+pub mod review;
 
 mod puzzle;
 
 #[cfg(feature = "cli")]
 mod app;
 
+#[doc(hidden)]
+pub mod internal;
+
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-pub use engine::{Engine, Limits, Line, Report, Score, Solution, Stop};
-pub use game::{Error, Foul, Outcome, Position, Rule};
-pub use grid::{Color, Point, Size};
+pub use engine::{Engine, Evaluation, Limits, Line, Prior, Report, Score, Solution, Stop, Threats};
+pub use game::{Ending, Error, Foul, Outcome, Place, Position, Rule};
+pub use grid::{Color, Point, Size, Symmetry};
 pub use puzzle::flip;
-pub use solve::{Proof, Verdict, WinKind};
-
-/// What our own programs, benches and tests need. Nothing here is stable.
-#[doc(hidden)]
-pub mod internal {
-    #[cfg(feature = "cli")]
-    pub use crate::app::cli::main as cli_main;
-    #[cfg(all(feature = "cli", fuzzing))]
-    pub use crate::app::fuzz::TARGETS;
-    #[cfg(feature = "cli")]
-    pub use crate::app::protocol::{run as run_protocol, run_stdio};
-    pub use crate::evaluate::{Evaluator, Network, Weights};
-    pub use crate::game::parse_moves;
-    pub use crate::grid::Symmetry;
-    #[cfg(feature = "cli")]
-    pub use crate::opening::{
-        Action, Decision, Judge, Opening, OpeningRule, Player, Step, decide, opening_name,
-    };
-    pub use crate::platform::simd::{Isa, Portable, Simd};
-    pub use crate::sort::Board;
-
-    /// A position in which a stone without a colour is dead.
-    pub fn set_up(
-        rule: crate::Rule,
-        size: crate::Size,
-        stones: &[(crate::Point, Option<crate::Color>)],
-        to_move: crate::Color,
-    ) -> Result<crate::Position, crate::Error> {
-        crate::Position::set_up(rule, size, stones.iter().copied(), to_move)
-    }
-}
+pub use scan::Shape;
+pub use solve::{Proof, ProofStep, Verdict, WinKind};
+pub use sort::{Rank, Threat};

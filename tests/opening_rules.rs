@@ -1,15 +1,12 @@
 //! The opening rules: what the referee allows, and how the engine plays each role.
-#![cfg(feature = "cli")]
 
 use std::collections::HashSet;
 use std::time::Duration;
 
-use rand::SeedableRng;
-use rand_pcg::Pcg64;
 use tengen::Color::{Black, White};
-use tengen::internal::OpeningRule::{Rif, Soosyrv8, Swap, Swap2};
-use tengen::internal::Player::{First, Second};
-use tengen::internal::{Action, Decision, Judge, Opening, OpeningRule, Step, decide, opening_name};
+use tengen::opening::OpeningRule::{Rif, Soosyrv8, Swap, Swap2};
+use tengen::opening::Player::{First, Second};
+use tengen::opening::{Action, Decision, Opening, OpeningRule, Step, opening_name};
 use tengen::{Engine, Limits, Position, Rule, Size, Stop};
 
 const RULES: [OpeningRule; 4] = [Swap, Swap2, Rif, Soosyrv8];
@@ -38,7 +35,7 @@ fn decide_with(opening: &Opening, level: u8, limits: &Limits, stop: &Stop, seed:
     let mut engine = Engine::new();
     engine.set_level(level).unwrap();
     engine.set_seed(Some(seed));
-    decide(&mut Judge::new(&mut engine, limits, stop), opening, &mut Pcg64::seed_from_u64(seed)).unwrap()
+    opening.decide(&mut engine, limits, stop).unwrap()
 }
 
 fn decision(opening: &Opening, seed: u64) -> Decision {

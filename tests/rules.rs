@@ -5,8 +5,8 @@
 //! on Black's double threes, double fours and overlines. Each board is also tried mirrored and turned.
 
 use tengen::Rule::{Caro, Caro6, Freestyle, Renju, Standard};
-use tengen::internal::{Symmetry, set_up};
-use tengen::{Color, Error, Foul, Outcome, Point, Position, Rule, Size};
+use tengen::internal::set_up;
+use tengen::{Color, Error, Foul, Outcome, Point, Position, Rule, Size, Symmetry};
 
 #[track_caller]
 fn check(rules: &[Rule], drawing: &str) {

@@ -2,14 +2,21 @@
 
 mod arena;
 mod bounded;
-pub mod cli;
+mod cli;
+mod describe;
 mod flip_attempt;
 #[cfg(any(test, fuzzing))]
-pub mod fuzz;
+mod fuzz;
 mod jsonl;
 mod lock;
 mod page;
-pub mod protocol;
+mod protocol;
+mod settings_file;
 mod train;
 #[cfg(feature = "web")]
 mod web;
+
+pub use cli::main as cli_main;
+#[cfg(fuzzing)]
+pub use fuzz::TARGETS;
+pub use protocol::{run as run_protocol, run_stdio};

@@ -2,5 +2,6 @@
 //! It ignores its arguments, because some GUIs add their own.
 
 fn main() -> std::process::ExitCode {
+    tengen::internal::return_large_blocks();
     tengen::internal::run_stdio()
 }

@@ -30,9 +30,7 @@ impl Level {
 
     pub fn new(level: u8) -> Result<Self, Error> {
         let known = (Self::CLASSIC.0..=Self::FULL.0).contains(&level);
-        known
-            .then_some(Self(level))
-            .ok_or_else(|| Error::Invalid(format!("level {level} is not from 1 to 10")))
+        known.then_some(Self(level)).ok_or(Error::NoSuchLevel(level))
     }
 
     pub fn style(self, position: &Position) -> Style {

@@ -60,6 +60,13 @@ impl Limits {
         Self { barred: barred.into_iter().collect(), ..self }
     }
 
+    /// Asks for analysis rather than play. The score matters as much as the move, so even a forced move is
+    /// searched for the whole time.
+    #[must_use]
+    pub fn for_analysis(self) -> Self {
+        Self { wants_score: true, ..self }
+    }
+
     /// The limits as the search takes them, counted from now.
     pub(super) fn budget(&self, stop: &Stop) -> Budget {
         let hard = HardLimits { stop: stop.clone(), ..HardLimits::new(self.time, self.nodes) };

@@ -1,22 +1,27 @@
 //! The facade: a position and limits in; a move and a report out.
 
+mod evaluation;
 mod json;
 mod level;
 mod limits;
 mod memory;
 mod report;
+mod signature;
 mod solve;
+mod threats;
 
 use std::sync::Arc;
 
-pub use json::Answer;
-use level::Level;
+pub use evaluation::{Evaluation, Prior};
+pub use level::Level;
 pub use limits::Limits;
 use memory::Memory;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 pub use report::{Line, Report};
+pub use signature::signature;
 pub use solve::Solution;
+pub use threats::Threats;
 
 pub use crate::evaluate::score::Score;
 use crate::evaluate::{Network, Weights};
@@ -51,13 +56,20 @@ pub struct Engine {
     level: Level,
     seed: Option<u64>,
     memory: Memory,
-    weights: Option<Weights>,
-    pub(crate) isa: Isa,
+    weights: WeightSource,
+    isa: Isa,
 
     // Made when a search first needs them.
     network: Option<Arc<Network>>,
     histories: Vec<Box<Histories>>,
     helpers: Helpers,
+}
+
+/// Where an engine gets its weights.
+enum WeightSource {
+    /// The embedded ones, by a pointer. So only a program that calls [`Engine::new`] has them linked in.
+    ByRule(fn(Rule) -> Weights),
+    Given(Weights),
 }
 
 impl Default for Engine {
@@ -69,12 +81,23 @@ impl Default for Engine {
 impl Engine {
     /// An engine at full strength on one thread. Nothing is allocated until the first search.
     pub fn new() -> Self {
+        Self::with_source(WeightSource::ByRule(Weights::embedded))
+    }
+
+    /// An engine that evaluates with the weights in this file's bytes, under every rule.
+    ///
+    /// A program that makes all its engines this way does not carry the five embedded networks.
+    pub fn with_weights(file: &[u8]) -> Result<Self, Error> {
+        Ok(Self::with_source(WeightSource::Given(Weights::from_bytes(file)?)))
+    }
+
+    fn with_source(weights: WeightSource) -> Self {
         Self {
             threads: 1,
             level: Level::FULL,
             seed: None,
             memory: Memory::default(),
-            weights: None,
+            weights,
             isa: Isa::default(),
             network: None,
             histories: Vec::new(),
@@ -93,7 +116,8 @@ impl Engine {
 
     /// Plays at a level from 1, the classic player, to 10, full strength.
     pub fn set_level(&mut self, level: u8) -> Result<(), Error> {
-        self.level = Level::new(level)?;
+        // As released, the variant is `Invalid`.
+        self.level = Level::new(level).map_err(|error| Error::Invalid(error.to_string()))?;
         Ok(())
     }
 
@@ -118,7 +142,7 @@ impl Engine {
 
     /// Evaluates with the weights in this file's bytes in place of the embedded ones, under every rule.
     pub fn set_weights(&mut self, file: &[u8]) -> Result<(), Error> {
-        (self.weights, self.network) = (Some(Weights::from_bytes(file)?), None);
+        (self.weights, self.network) = (WeightSource::Given(Weights::from_bytes(file)?), None);
         self.clear();
         Ok(())
     }
@@ -156,11 +180,6 @@ impl Engine {
     /// Among how many of its best lines it picks its move in this position.
     pub(crate) fn choices(&self, position: &Position) -> usize {
         self.level.style(position).lines
-    }
-
-    /// A search with all that it counted, for the benchmark.
-    pub(crate) fn summarise(&mut self, position: &Position, limits: &Limits) -> Result<SearchResult, Error> {
-        self.think(position, limits, limits.budget(&Stop::default()), &mut |_| {})
     }
 
     fn think(
@@ -219,11 +238,11 @@ impl Engine {
     }
 
     /// The network for a rule. Only the latest is kept, which holds the memory down.
-    pub(crate) fn network(&mut self, rule: Rule) -> Arc<Network> {
+    fn network(&mut self, rule: Rule) -> Arc<Network> {
         self.network.take_if(|network| network.rule() != rule);
         let unfold = || match &self.weights {
-            Some(weights) => Arc::new(Network::new(weights, rule)),
-            None => Arc::new(Network::new(&Weights::embedded(rule), rule)),
+            WeightSource::Given(weights) => Arc::new(Network::new(weights, rule)),
+            WeightSource::ByRule(load) => Arc::new(Network::new(&load(rule), rule)),
         };
         Arc::clone(self.network.get_or_insert_with(unfold))
     }

@@ -44,7 +44,7 @@ impl Engine {
     }
 
     /// As [`Self::solve`], but the verdict is unknown once `stop` is raised.
-    pub(crate) fn solve_until(
+    pub fn solve_until(
         &mut self,
         position: &Position,
         kind: WinKind,

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use arrayvec::ArrayVec;
 
 use crate::game::Rule;
-use crate::grid::{Bitboard, Color, Direction, Point, Size};
+use crate::grid::{Color, Direction, Point, Size};
 use crate::platform::simd::Simd;
 use crate::scan::{Arm, Scan, Shape, ShapeTable, Window, slot};
-use crate::sort::{Board, Rank, Stencil};
+use crate::sort::{Board, Rank};
 
 /// A pattern is the four cells on each side of a point, with the viewer's stones as Black.
 pub const PATTERN_REACH: usize = 4;
@@ -128,13 +128,6 @@ impl Codebook {
         let diagonal = direction as usize / 2;
         [2 * usize::from(black) + diagonal, 2 * usize::from(white) + diagonal]
     }
-}
-
-/// The cells whose lines a stone changes, and its own.
-#[inline(always)]
-pub fn seen_by(scan: &Scan, point: Point) -> Bitboard {
-    const LINES: [Stencil; 2] = [Stencil::new(0, 4), Stencil::new(0, 5)];
-    LINES[scan.reach() - 4].at(point)
 }
 
 /// The region of a cell. The outer thirds are equal, so mirroring maps regions onto regions.

@@ -1,31 +1,14 @@
 //! A position: the stones, whose turn it is, and whether the game has ended.
 
-use std::fmt;
-
 use super::foul::{Foul, foul};
 use super::stones::Stones;
-use super::{Error, Rule, parse_moves};
-use crate::grid::{Bitboard, Color, Point, Size};
-
-/// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Outcome {
-    /// By a winning line or, for White in renju, by Black's foul.
-    Win(Color),
-    /// The board is full.
-    Draw,
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Win(color) => color.fmt(f),
-            Self::Draw => f.pad("draw"),
-        }
-    }
-}
+use super::{Ending, Error, Outcome, Rule, parse_moves};
+use crate::grid::{Bitboard, Color, Point, Size, Symmetry};
 
 /// A board under a rule, with a side to move.
+///
+/// It prints as a diagram, and serializes as the JSON object that the command line takes. Two positions are
+/// equal only if their stones came in the same order; [`Self::key`] is the same for any order.
 ///
 /// ```
 /// use tengen::{Color, Foul, Position, Rule, Size};
@@ -36,7 +19,7 @@ impl fmt::Display for Outcome {
 /// assert_eq!(position.foul("h10".parse()?), Some(Foul::DoubleThree));
 /// # Ok::<(), tengen::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     rule: Rule,
     stones: Stones,
@@ -54,7 +37,7 @@ impl Position {
 
     /// Plays a move list such as `h8i9j10`, `H8 I9`, `h8,i9` or `7,7 8,8`, Black first.
     pub fn from_moves(rule: Rule, size: Size, moves: &str) -> Result<Self, Error> {
-        Self::replay(rule, size, &parse_moves(moves)?)
+        Self::from_points(rule, size, &parse_moves(moves)?)
     }
 
     /// Sets up stones in any numbers. The position may already hold a winning line.
@@ -67,7 +50,8 @@ impl Position {
         Self::set_up(rule, size, stones.into_iter().map(|(point, color)| (point, Some(color))), to_move)
     }
 
-    pub(crate) fn replay(rule: Rule, size: Size, moves: &[Point]) -> Result<Self, Error> {
+    /// Plays these moves, Black first.
+    pub fn from_points(rule: Rule, size: Size, moves: &[Point]) -> Result<Self, Error> {
         let mut position = Self::new(rule, size);
         for (index, &point) in moves.iter().enumerate() {
             position.play(point).map_err(|error| error.in_move(index))?;
@@ -117,8 +101,16 @@ impl Position {
         Ok(())
     }
 
+    /// Hands the turn to the other side without a stone. A second pass takes the first back.
+    pub fn pass(&mut self) -> Result<(), Error> {
+        if self.outcome.is_some() {
+            return Err(Error::GameOver);
+        }
+        self.to_move = !self.to_move;
+        Ok(())
+    }
+
     /// Plays or passes as a game file does, even after the end: people overlook fouls and fives.
-    #[cfg(feature = "cli")]
     pub(crate) fn play_on(&mut self, point: Option<Point>) -> Result<(), Error> {
         let Some(point) = point else {
             self.to_move = !self.to_move;
@@ -133,7 +125,7 @@ impl Position {
         Ok(())
     }
 
-    /// Lifts the last stone and gives the turn to its owner.
+    /// Lifts the last stone and gives the turn to its owner, which also takes back any pass since.
     pub fn undo(&mut self) -> Option<Point> {
         let point = self.moves.pop()?;
         self.to_move = self.stone(point)?;
@@ -162,6 +154,11 @@ impl Position {
         &self.moves
     }
 
+    /// For putting set-up stones in another order.
+    pub(super) fn moves_mut(&mut self) -> &mut [Point] {
+        &mut self.moves
+    }
+
     /// The colour of the stone on a cell.
     pub fn stone(&self, point: Point) -> Option<Color> {
         Color::BOTH.into_iter().find(|&color| self.stones.live[color].contains(point))
@@ -170,6 +167,23 @@ impl Position {
     /// How the game ended, if it has.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome
+    }
+
+    /// Why the game ended, if it has.
+    pub fn ending(&self) -> Option<Ending> {
+        if self.outcome? == Outcome::Draw {
+            return Some(Ending::FullBoard);
+        } else if !self.winning_line().is_empty() {
+            return Some(Ending::Line);
+        }
+        let (&last, mut before) = (self.moves.last()?, self.stones);
+        before.live[Color::Black].remove(last);
+        foul(&before, last).map(Ending::Foul)
+    }
+
+    /// Every move that the side to move can make without a foul, row by row. A finished game has none.
+    pub fn legal_moves(&self) -> impl Iterator<Item = Point> {
+        self.size().points().filter(|&point| self.is_legal(point))
     }
 
     /// The foul that Black would commit on this cell, whoever is to move. Only renju has any.
@@ -187,9 +201,10 @@ impl Position {
         self.stones.is_empty(point)
     }
 
-    /// Whether the side to move may play here without a foul.
-    pub(crate) fn is_legal(&self, point: Point) -> bool {
-        self.is_empty(point) && !(self.rule.has_fouls(self.to_move) && self.foul(point).is_some())
+    /// Whether the game goes on, and the side to move may play here without a foul.
+    pub fn is_legal(&self, point: Point) -> bool {
+        let is_foul = || self.rule.has_fouls(self.to_move) && self.foul(point).is_some();
+        self.outcome.is_none() && self.is_empty(point) && !is_foul()
     }
 
     /// Whether a stone of `color` on `point` is, or would be, part of a winning line.
@@ -198,7 +213,7 @@ impl Position {
     }
 
     /// The stones that won the game, from one end to the other. A draw and a foul have none.
-    pub(crate) fn winning_line(&self) -> Vec<Point> {
+    pub fn winning_line(&self) -> Vec<Point> {
         let Some(Outcome::Win(winner)) = self.outcome else { return Vec::new() };
         let mut stones = self.moves.iter().rev().filter(|&&point| self.stone(point) == Some(winner));
         let Some((direction, run)) =
@@ -210,6 +225,18 @@ impl Position {
             .skip(1)
             .take(run.length)
             .collect()
+    }
+
+    /// The same game on a board that is turned or mirrored.
+    #[must_use]
+    pub fn transformed(&self, symmetry: Symmetry) -> Self {
+        let moves = self.moves.iter().map(|&point| symmetry.apply(point, self.size())).collect();
+        Self { stones: self.stones.transformed(symmetry), moves, ..*self }
+    }
+
+    /// The symmetries that leave every stone on one of its own colour. The identity comes first.
+    pub fn symmetries(&self) -> impl Iterator<Item = Symmetry> {
+        Symmetry::all(self.size()).filter(|&symmetry| self.stones.transformed(symmetry) == self.stones)
     }
 
     pub(crate) fn stones(&self, color: Color) -> Bitboard {

@@ -22,14 +22,15 @@ pub enum Rule {
 }
 
 impl Rule {
-    pub(crate) const ALL: [Self; 5] = [Self::Freestyle, Self::Standard, Self::Renju, Self::Caro6, Self::Caro];
+    /// Every rule. A later release may add to it, so do not rely on its length.
+    pub const ALL: [Self; 5] = [Self::Freestyle, Self::Standard, Self::Renju, Self::Caro6, Self::Caro];
 
     pub(crate) const fn name(self) -> &'static str {
         ["freestyle", "standard", "renju", "caro6", "caro"][self as usize]
     }
 
     /// The number that Gomocup's `INFO rule` uses.
-    pub(crate) const fn code(self) -> u8 {
+    pub const fn code(self) -> u8 {
         [0, 1, 4, 8, 9][self as usize]
     }
 

@@ -1,10 +1,10 @@
 //! Stones on a board, and the runs that they form.
 
 use super::Rule;
-use crate::grid::{Bitboard, Color, Direction, Point, Size};
+use crate::grid::{Bitboard, Color, Direction, Point, Size, Symmetry};
 
 /// What stands on each cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Stones {
     pub size: Size,
     pub live: [Bitboard; 2],
@@ -27,6 +27,11 @@ impl Stones {
     pub fn with(mut self, point: Point, color: Color) -> Self {
         self.live[color].insert(point);
         self
+    }
+
+    pub fn transformed(&self, symmetry: Symmetry) -> Self {
+        let image = |set: Bitboard| set.iter().map(|point| symmetry.apply(point, self.size)).collect();
+        Self { size: self.size, live: self.live.map(image), dead: image(self.dead) }
     }
 
     /// The run through `point`, which counts as `color` whatever stands there.

@@ -18,7 +18,13 @@ pub enum Color {
 }
 
 impl Color {
-    pub(crate) const BOTH: [Self; 2] = [Self::Black, Self::White];
+    /// Black, then White. An array of two can be indexed by a colour.
+    pub const BOTH: [Self; 2] = [Self::Black, Self::White];
+
+    /// Its name with a capital.
+    pub(crate) const fn title(self) -> &'static str {
+        ["Black", "White"][self as usize]
+    }
 
     /// Who plays the move with this index, counted from 0.
     pub(crate) const fn of_ply(ply: usize) -> Self {

@@ -41,7 +41,8 @@ impl Size {
         point.x() < self.width() && point.y() < self.height()
     }
 
-    pub(crate) const fn cells(self) -> usize {
+    /// The number of points.
+    pub const fn cells(self) -> usize {
         self.width() * self.height()
     }
 
@@ -49,13 +50,13 @@ impl Size {
         self.width == self.height
     }
 
-    /// The origin of Gomocup's opening offsets.
-    pub(crate) const fn centre(self) -> Point {
+    /// The middle point or, on an even side, the one just past the middle. Gomocup's openings count from it.
+    pub const fn centre(self) -> Point {
         Point::at(self.width() / 2, self.height() / 2)
     }
 
     /// Every point, row by row.
-    pub(crate) fn points(self) -> impl Iterator<Item = Point> {
+    pub fn points(self) -> impl Iterator<Item = Point> {
         (0..self.height()).flat_map(move |y| (0..self.width()).map(move |x| Point::at(x, y)))
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{Point, Size};
 
-/// A way to map a board onto itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A way to turn or mirror a board onto itself. The default is the identity.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Symmetry {
     flip_x: bool,
     flip_y: bool,
@@ -17,10 +17,19 @@ impl Symmetry {
         (0..count).map(|i| Self { flip_x: i & 1 != 0, flip_y: i & 2 != 0, transpose: i & 4 != 0 })
     }
 
-    /// The image of a point of the board.
+    /// The image of a point on a board of the size that [`Self::all`] was given. A point off the board stays.
     pub fn apply(self, point: Point, size: Size) -> Point {
+        if !size.contains(point) {
+            return point;
+        }
         let x = if self.flip_x { size.width() - 1 - point.x() } else { point.x() };
         let y = if self.flip_y { size.height() - 1 - point.y() } else { point.y() };
-        if self.transpose { Point::at(y, x) } else { Point::at(x, y) }
+        if self.transpose && size.is_square() { Point::at(y, x) } else { Point::at(x, y) }
+    }
+
+    /// The symmetry that undoes this one.
+    #[must_use]
+    pub fn inverse(self) -> Self {
+        if self.transpose { Self { flip_x: self.flip_y, flip_y: self.flip_x, ..self } } else { self }
     }
 }

@@ -13,7 +13,8 @@ pub struct Balance {
 }
 
 impl Balance {
-    /// The answer depends only on the opening, so any number of engines can share the work.
+    /// Whether the opening passes. This clears the engine and sets its seed, so that the answer depends only on
+    /// the opening and any number of engines can share the work.
     pub fn holds(&self, opening: &Position, engine: &mut Engine) -> Result<bool, Error> {
         engine.set_seed(Some(0));
         engine.clear();

@@ -1,25 +1,30 @@
 //! Moves that bring a position near a wanted score.
 
 use super::judge::{Judge, Rated, after, first};
+use crate::engine::{Engine, Limits, Score, Stop};
 use crate::game::{Error, Position};
 use crate::grid::{Color, Point};
 
 /// How many of the best first moves are tried with every reply.
 const BEAM: usize = 4;
 
-/// The next `count` moves that leave the side now to move nearest to `target`, and its score after them.
-/// The first is not `barred`, unless all are. There are fewer if they end the game.
+/// The next `count` moves that leave the side now to move with a score nearest to `target`, and that score if
+/// there was time to find it. There are fewer moves if they end the game.
+///
+/// All the searches together keep within the limits, whose barred moves apply to the first move.
 pub fn even_out(
-    judge: &mut Judge,
+    engine: &mut Engine,
     position: &Position,
     count: usize,
     target: i32,
-    barred: &[Point],
-) -> Result<(Vec<Point>, Option<i32>), Error> {
+    limits: &Limits,
+    stop: &Stop,
+) -> Result<(Vec<Point>, Option<Score>), Error> {
+    let judge = &mut Judge::new(engine, limits, stop);
     let side = position.to_move();
     let mut beam: Vec<Rated<Position>> = vec![(position.clone(), None)];
     for ply in 0..count {
-        let barred = if ply == 0 { barred } else { &[] };
+        let barred = if ply == 0 { &limits.barred[..] } else { &[] };
         let mut candidates = Vec::new();
         for (base, _) in beam.iter().take(BEAM) {
             candidates.extend(
@@ -31,11 +36,11 @@ pub fn even_out(
         }
         // If time runs short, the moves near the stones have been seen.
         candidates.sort_by_key(|&(reach, _)| reach);
-        let share = judge.left() / (2 * (count - ply) - 1) as f64;
+        let share = judge.left() / (2.0 * (count - ply) as f64 - 1.0);
         beam = nearest(judge, candidates.into_iter().map(|(_, next)| next), side, target, share)?;
     }
     let (best, score) = first(beam)?;
-    Ok((best.moves()[position.moves().len()..].to_vec(), score))
+    Ok((best.moves()[position.moves().len()..].to_vec(), score.map(Score)))
 }
 
 /// Orders positions by how near their score for `side` is to `target`.

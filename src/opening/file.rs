@@ -2,7 +2,7 @@
 
 use crate::game::{Error, Position, Rule, parse_moves};
 use crate::grid::{Point, Size};
-use crate::record::lines;
+use crate::record::text::lines;
 
 /// Reads every opening of a file. Blank lines, and anything after `#`, are skipped.
 pub fn parse_openings(text: &str, rule: Rule, size: Size) -> Result<Vec<Position>, Error> {
@@ -21,7 +21,7 @@ pub fn parse_openings(text: &str, rule: Rule, size: Size) -> Result<Vec<Position
 fn parse_opening(line: &str, rule: Rule, size: Size) -> Result<Position, Error> {
     let moves =
         if line.starts_with(char::is_alphabetic) { parse_moves(line) } else { parse_offsets(line, size) };
-    let position = Position::replay(rule, size, &moves?)?;
+    let position = Position::from_points(rule, size, &moves?)?;
     if position.outcome().is_some() { Err(Error::GameOver) } else { Ok(position) }
 }
 
@@ -35,8 +35,9 @@ fn parse_offsets(line: &str, size: Size) -> Result<Vec<Point>, Error> {
         let (dx, dy) = (pair[0], pair[1]);
         let coordinates = centre.x().checked_add_signed(dx).zip(centre.y().checked_add_signed(dy));
         let point = coordinates.and_then(|(x, y)| Point::new(x, y)).filter(|&point| size.contains(point));
-        point
-            .ok_or_else(|| Error::Invalid(format!("offset {dx},{dy} is off the {size} board")).in_move(index))
+        point.ok_or_else(|| {
+            Error::Malformed(format!("offset {dx},{dy} is off the {size} board")).in_move(index)
+        })
     };
     numbers.chunks(2).enumerate().map(cell).collect()
 }

@@ -1,13 +1,30 @@
-//! How games begin: random, balanced and named openings, and the opening rules.
+//! How games begin: the opening rules, and random, balanced and named openings.
 //!
-//! `rules` referees an opening, whoever plays it. `strategy` plays any role in one, with searches that the
-//! `judge` shares out.
+//! An [`Opening`] referees the first stones and the choice of colours, whoever plays them, and
+//! [`Opening::decide`] lets the engine take any role.
+//!
+//! ```
+//! use tengen::opening::{Action, Opening, OpeningRule, Player, Step};
+//! use tengen::{Engine, Limits, Position, Rule, Size, Stop};
+//!
+//! let mut opening = Opening::new(OpeningRule::Swap2, Position::new(Rule::Standard, Size::default()))?;
+//! for cell in ["h8", "a1", "i9"] {
+//!     opening.apply(Action::Cell(cell.parse()?))?;
+//! }
+//! assert_eq!(opening.turn(), Some((Player::Second, Step::ChooseOrAdd)));
+//!
+//! let limits = Limits::default().with_nodes(5_000);
+//! let decision = opening.decide(&mut Engine::new(), &limits, &Stop::default())?;
+//! assert_eq!(decision.actions, [Action::Take(tengen::Color::Black)]);
+//! # Ok::<(), tengen::Error>(())
+//! ```
 
 mod balance;
 mod even;
 mod file;
 mod judge;
 mod random;
+mod referee;
 mod rules;
 mod sets;
 mod shape;
@@ -16,9 +33,10 @@ mod strategy;
 pub use balance::Balance;
 pub use even::even_out;
 pub use file::{as_moves, as_offsets, parse_openings};
-pub use judge::Judge;
-pub use random::{is_new, random_openings};
-pub use rules::{Action, Opening, OpeningRule, Player, Step};
-pub use sets::{balanced_openings, gate_openings, named_openings, opening_name, were_balanced_set};
-pub use shape::distinct_moves;
-pub use strategy::{Decision, decide};
+pub(crate) use random::is_new;
+pub use random::random_openings;
+pub use referee::Opening;
+pub use rules::{Action, OpeningRule, Player, Step};
+pub use sets::{balanced_openings, named_openings, opening_name};
+pub(crate) use shape::distinct_moves;
+pub use strategy::Decision;

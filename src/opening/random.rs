@@ -8,7 +8,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
 use crate::game::{Position, Rule};
-use crate::grid::{Color, Point, Size, Symmetry};
+use crate::grid::{Point, Size};
 
 /// Draws that give nothing new, one after another, before a small board counts as exhausted.
 const PATIENCE: usize = 10_000;
@@ -21,8 +21,9 @@ pub fn random_openings(
     seed: u64,
 ) -> impl Iterator<Item = Position> {
     let (mut rng, mut is_new) = (Pcg64::seed_from_u64(seed), is_new());
+    let tries = if stones.is_empty() { 0 } else { PATIENCE };
     std::iter::from_fn(move || {
-        (0..PATIENCE)
+        (0..tries)
             .filter_map(|_| draw(rule, size, rng.random_range(stones.clone()), &mut rng))
             .find(&mut is_new)
     })
@@ -45,16 +46,7 @@ fn draw(rule: Rule, size: Size, stones: usize, rng: &mut impl Rng) -> Option<Pos
 /// A filter that passes an opening unless an earlier one had the same stones, however turned or mirrored.
 pub fn is_new() -> impl FnMut(&Position) -> bool {
     let mut seen = HashSet::new();
-    move |opening| {
-        let image = |symmetry: Symmetry| {
-            let stone =
-                |&point| (symmetry.apply(point, opening.size()), opening.stone(point) == Some(Color::Black));
-            let mut stones: Vec<_> = opening.moves().iter().map(stone).collect();
-            stones.sort_unstable();
-            stones
-        };
-        seen.insert(Symmetry::all(opening.size()).map(image).min())
-    }
+    move |opening| seen.insert(opening.canonical_key())
 }
 
 #[cfg(test)]

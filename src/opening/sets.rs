@@ -2,11 +2,9 @@
 
 use super::{is_new, parse_openings};
 use crate::game::{Error, Position, Rule};
-use crate::grid::{Point, Size};
+use crate::grid::Size;
 
 const NAMED: &str = include_str!("../../openings/named.txt");
-/// The checksum of each balanced set of an earlier release. A stored match may still be playing it.
-const EARLIER_SETS: [u32; 5] = [0xf5d9_aaf2, 0x97f3_a6eb, 0xe145_00c0, 0xba7b_450e, 0x7964_a27c];
 
 /// The balanced openings for a rule and a size, if we have any. Balance does not carry over to another board.
 pub fn balanced_openings(rule: Rule, size: Size) -> Option<Vec<Position>> {
@@ -21,24 +19,6 @@ pub fn balanced_openings(rule: Rule, size: Size) -> Option<Vec<Position>> {
     parse_openings(text, rule, size).ok()
 }
 
-/// Whether these, in any order, were the balanced openings of an earlier release for some rule and size.
-pub fn were_balanced_set(openings: &[Vec<Point>]) -> bool {
-    let mut lines: Vec<String> =
-        openings.iter().map(|moves| moves.iter().map(Point::to_string).collect()).collect();
-    lines.sort();
-    EARLIER_SETS.contains(&crc32fast::hash(lines.join("\n").as_bytes()))
-}
-
-/// Other balanced openings, for judging a change to the engine. So a match does not start where a gate has.
-pub fn gate_openings(rule: Rule, size: Size) -> Option<Vec<Position>> {
-    let text = match (rule, size.width(), size.height()) {
-        (Rule::Freestyle, 15, 15) => include_str!("../../openings/gate/freestyle15.txt"),
-        (Rule::Renju, 15, 15) => include_str!("../../openings/gate/renju15.txt"),
-        _ => return None,
-    };
-    parse_openings(text, rule, size).ok()
-}
-
 /// The 26 named openings of renju, around the centre of any board.
 pub fn named_openings(rule: Rule, size: Size) -> Result<Vec<Position>, Error> {
     parse_openings(NAMED, rule, size)
@@ -47,7 +27,7 @@ pub fn named_openings(rule: Rule, size: Size) -> Result<Vec<Position>, Error> {
 /// The code and name of the opening that the first three moves make, however turned or mirrored.
 pub fn opening_name(position: &Position) -> Option<&'static str> {
     let (rule, size) = (position.rule(), position.size());
-    let played = Position::replay(rule, size, position.moves().get(..3)?).ok()?;
+    let played = Position::from_points(rule, size, position.moves().get(..3)?).ok()?;
     let is_played = |named: &Position| ![&played, named].into_iter().all(is_new());
     names().nth(named_openings(rule, size).ok()?.iter().position(is_played)?)
 }

@@ -10,10 +10,11 @@ use super::even::nearest;
 use super::judge::{Judge, Rated, after, first};
 use super::rules::{MOST_FIFTHS, RIF_FIFTHS};
 use super::{Action, Opening, OpeningRule, Step, distinct_moves, is_new};
-use crate::engine::Line;
+use crate::engine::{Engine, Limits, Line, Stop};
 use crate::evaluate::score::WIN;
 use crate::game::{Error, Position};
 use crate::grid::{Color, Point};
+use crate::platform::new_rng;
 
 /// How many random offers are drawn.
 const OFFERS: usize = 256;
@@ -26,6 +27,7 @@ const EVEN: i32 = 32;
 
 /// All that a player does before the turn passes or a colour is chosen.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Decision {
     /// To be applied in order.
     pub actions: Vec<Action>,
@@ -49,9 +51,17 @@ impl Decision {
     }
 }
 
-/// Decides for the player whose turn it is.
-pub fn decide(judge: &mut Judge, opening: &Opening, rng: &mut impl Rng) -> Result<Decision, Error> {
-    let (_, step) = opening.turn().ok_or_else(|| Error::Invalid("the opening is over".into()))?;
+impl Opening {
+    /// What the engine would do for the player whose turn it is. All its searches together keep within the limits,
+    /// or take five seconds if neither time nor nodes are limited. The engine's seed fixes its offers.
+    pub fn decide(&self, engine: &mut Engine, limits: &Limits, stop: &Stop) -> Result<Decision, Error> {
+        let mut rng = new_rng(engine.seed());
+        decide(&mut Judge::new(engine, limits, stop), self, &mut rng)
+    }
+}
+
+fn decide(judge: &mut Judge, opening: &Opening, rng: &mut impl Rng) -> Result<Decision, Error> {
+    let (_, step) = opening.turn().ok_or(Error::OpeningOver)?;
     let (rule, position) = (opening.rule(), opening.position());
     let cells = |points: Vec<Point>| Decision::of(points.into_iter().map(Action::Cell));
     Ok(match step {

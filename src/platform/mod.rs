@@ -4,9 +4,9 @@
 mod entropy;
 pub mod pages;
 pub mod simd;
-mod threads;
+pub mod threads;
 
 pub use entropy::new_rng;
-pub use threads::{Helpers, STACK_BYTES, Stop};
+pub use threads::{Helpers, Stop};
 /// The standard library's clock, except in a browser, where that one panics.
 pub use web_time::Instant;

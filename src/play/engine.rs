@@ -1,12 +1,9 @@
-//! The engine at a table, as a player and as the giver of hints.
-
-use std::time::Duration;
+//! The engine in a game, as a player and as the giver of hints.
 
 use super::{Game, Seat};
 use crate::engine::{Engine, Limits, Stop};
 use crate::game::Error;
-use crate::opening::{Action, Judge, decide};
-use crate::platform::new_rng;
+use crate::opening::Action;
 
 const HINT_LEVEL: u8 = 10;
 
@@ -25,22 +22,18 @@ impl Game {
     }
 
     /// What the engine would do for the player whose turn it is. An opening may call for several actions.
+    /// This sets the engine's level, and adds the player's clock to the limits.
     pub fn think(&self, engine: &mut Engine, limits: &Limits, stop: &Stop) -> Result<Vec<Action>, Error> {
         let player = self.turn().ok_or(Error::GameOver)?;
         engine.set_level(self.level())?;
-        let limits = match self.clock(player).zip(self.setup().clock) {
-            Some((left, clock)) => limits
-                .clone()
-                .with_clock(Duration::from_millis(left), Duration::from_millis(clock.increment_ms)),
+        let limits = match self.time_left(player).zip(self.setup().clock) {
+            Some((left, clock)) => limits.clone().with_clock(left, clock.increment()),
             None => limits.clone(),
         };
-        let Some(opening) = self.opening() else {
-            return Ok(vec![Action::Cell(
-                engine.search(self.position(), &limits, stop, |_| {})?.best_move(),
-            )]);
-        };
-        let mut rng = new_rng(engine.seed());
-        Ok(decide(&mut Judge::new(engine, &limits, stop), opening, &mut rng)?.actions)
+        Ok(match self.opening() {
+            Some(opening) => opening.decide(engine, &limits, stop)?.actions,
+            None => vec![Action::Cell(engine.search(self.position(), &limits, stop, |_| {})?.best_move())],
+        })
     }
 
     /// Plays what [`Self::think`] gave.

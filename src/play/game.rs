@@ -1,19 +1,25 @@
 //! A game in play. `game/` and `opening/` referee it; this adds turns, clocks, undo and the ways to lose.
 
-use super::{Seat, Setup, Start, refuse};
-use crate::game::{Error, Foul, Outcome, Position};
-use crate::grid::{Color, Point};
+use std::time::Duration;
+
+use super::{Seat, Setup, Start};
+use crate::game::{Error, Outcome, Position};
+use crate::grid::Color;
 use crate::opening::{Action, Opening, Player, Step};
 
 /// A loss that the board does not show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Forfeit {
+    /// The player gave up.
     Resigned,
+    /// The player went away from a game in progress.
     Left,
+    /// The player's clock ran out.
     OutOfTime,
 }
 
-/// Colours change hands in an opening, so seats and clocks belong to a [`Player`].
+/// A game from its set-up to its end. Colours change hands in an opening, so seats and clocks belong to a [`Player`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     setup: Setup,
@@ -21,12 +27,12 @@ pub struct Game {
     opening: Option<Opening>,
     position: Position,
     actions: Vec<(Player, Action)>,
-    clocks: Option<[u64; 2]>,
+    clocks: Option<[Duration; 2]>,
     forfeit: Option<(Player, Forfeit)>,
 }
 
 impl Game {
-    /// The moves of the set-up count as played, so they can be taken back.
+    /// Begins a game. The moves of the set-up count as played, so they can be taken back.
     pub fn new(mut setup: Setup) -> Result<Self, Error> {
         setup.check()?;
         setup.start.record().position()?;
@@ -34,7 +40,7 @@ impl Game {
         let moves = std::mem::take(&mut setup.start.moves);
         let position = setup.start.record().position()?;
         let opening = setup.opening.map(|rule| Opening::new(rule, position.clone())).transpose()?;
-        let clocks = setup.clock.map(|clock| [clock.ms; 2]);
+        let clocks = setup.clock.map(|clock| [clock.time(); 2]);
         let mut game = Self { setup, opening, position, actions: Vec::new(), clocks, forfeit: None };
         for (index, point) in moves.into_iter().flatten().enumerate() {
             game.apply(Action::Cell(point)).map_err(|error| error.in_move(index))?;
@@ -47,19 +53,19 @@ impl Game {
         Self::new(self.setup.clone())
     }
 
-    /// Takes the action of the player whose turn it is. A refused one changes nothing.
+    /// Takes the action of the player whose turn it is. A foul is refused, and a refused action changes nothing.
     pub fn act(&mut self, action: Action) -> Result<(), Error> {
         let player = self.turn().ok_or(Error::GameOver)?;
         if let Action::Cell(point) = action
             && let Some(foul) = self.position.foul(point).filter(|_| self.position.to_move() == Color::Black)
         {
-            return refuse(format!("{point} is forbidden to Black: {foul}"));
+            return Err(Error::Forbidden(point, foul));
         }
         self.apply(action)?;
         if let (Some(clocks), Some(clock)) = (&mut self.clocks, self.setup.clock)
             && self.opening.as_ref().and_then(Opening::turn).is_none_or(|(next, _)| next != player)
         {
-            clocks[player] += clock.increment_ms;
+            clocks[player] += clock.increment();
         }
         Ok(())
     }
@@ -73,7 +79,7 @@ impl Game {
                 self.position = opening.position().clone();
             }
             (None, Action::Cell(point)) => self.position.play(point)?,
-            (None, _) => return refuse("the next step is to place a stone"),
+            (None, _) => return Err(Error::WrongStep(Step::Place(1).to_string())),
         }
         self.actions.push((player, action));
         Ok(())
@@ -81,25 +87,26 @@ impl Game {
 
     /// Takes back one action between people. Against an engine it goes back to the person's last one.
     pub fn undo(&mut self) -> Result<(), Error> {
-        let Some(kept) = self.undo_to() else {
-            return refuse(if self.forfeit.is_some() {
-                "the game is over"
-            } else {
-                "there is no move to take back"
-            });
-        };
+        let refusal = if self.forfeit.is_some() { Error::GameOver } else { Error::NothingToUndo };
+        let kept = self.undo_to().ok_or(refusal)?;
         let mut earlier = Self { clocks: self.clocks, ..self.restarted()? };
         self.actions[..kept].iter().try_for_each(|&(_, action)| earlier.apply(action))?;
         *self = earlier;
         Ok(())
     }
 
+    /// Whether [`Self::undo`] would succeed.
+    pub fn can_undo(&self) -> bool {
+        self.undo_to().is_some()
+    }
+
     /// How many actions an undo would leave.
-    pub fn undo_to(&self) -> Option<usize> {
+    fn undo_to(&self) -> Option<usize> {
         let is_own = |&(player, _): &(Player, Action)| self.seat(player) == Seat::Person;
         self.actions.iter().rposition(is_own).filter(|_| self.forfeit.is_none())
     }
 
+    /// Ends the game as a loss for this player, whoever is to move.
     pub fn resign(&mut self, player: Player) -> Result<(), Error> {
         self.turn().ok_or(Error::GameOver)?;
         self.forfeit = Some((player, Forfeit::Resigned));
@@ -113,24 +120,26 @@ impl Game {
         }
     }
 
-    /// Runs the clock of the player whose turn it is.
-    pub fn elapse(&mut self, ms: u64) {
+    /// Runs the clock of the player whose turn it is. At zero that player has lost.
+    pub fn elapse(&mut self, time: Duration) {
         if let (Some(player), Some(clocks)) = (self.turn(), &mut self.clocks) {
-            clocks[player] = clocks[player].saturating_sub(ms);
-            self.forfeit = (clocks[player] == 0).then_some((player, Forfeit::OutOfTime));
+            clocks[player] = clocks[player].saturating_sub(time);
+            self.forfeit = clocks[player].is_zero().then_some((player, Forfeit::OutOfTime));
         }
     }
 
+    /// How the game began, without the moves that were given.
     pub fn setup(&self) -> &Setup {
         &self.setup
     }
 
+    /// The stones, and the colour to move.
     pub fn position(&self) -> &Position {
         &self.position
     }
 
-    /// The board and every stone played on it.
-    pub fn sheet(&self) -> Start {
+    /// The board and every stone played on it, from which another game could go on.
+    pub fn as_start(&self) -> Start {
         let played = &self.position.moves()[self.setup.start.stones.len()..];
         Start { moves: played.iter().copied().map(Some).collect(), ..self.setup.start.clone() }
     }
@@ -151,46 +160,43 @@ impl Game {
         self.outcome().is_none().then(|| in_opening.unwrap_or(self.holder(self.position.to_move())))
     }
 
+    /// What kind of player this is.
     pub fn seat(&self, player: Player) -> Seat {
         self.setup.seats[player]
     }
 
+    /// Who holds a colour now.
     pub fn holder(&self, color: Color) -> Player {
         self.opening.as_ref().map_or(Player::BOTH[color], |opening| opening.holder(color))
     }
 
+    /// The colour that a player holds now.
     pub fn color(&self, player: Player) -> Color {
         if self.holder(Color::Black) == player { Color::Black } else { Color::White }
     }
 
-    /// The milliseconds that a player has left, if there are clocks.
-    pub fn clock(&self, player: Player) -> Option<u64> {
+    /// What a player's clock shows, if there are clocks.
+    pub fn time_left(&self, player: Player) -> Option<Duration> {
         self.clocks.map(|clocks| clocks[player])
     }
 
+    /// Whether either seat is a person's.
     pub fn has_person(&self) -> bool {
         self.setup.seats.contains(&Seat::Person)
     }
 
+    /// Whether the game has begun and not ended.
     pub fn is_in_progress(&self) -> bool {
         self.turn().is_some() && !self.actions.is_empty()
     }
 
-    pub(super) fn forfeit(&self) -> Option<(Player, Forfeit)> {
+    /// Who lost other than on the board, and how.
+    pub fn forfeit(&self) -> Option<(Player, Forfeit)> {
         self.forfeit
     }
 
+    /// How the game ended, on the board or by a forfeit, if it has.
     pub fn outcome(&self) -> Option<Outcome> {
         self.forfeit.map(|(loser, _)| Outcome::Win(!self.color(loser))).or(self.position.outcome())
     }
-}
-
-/// The cells that the side to move may not take, and why.
-pub fn fouls(position: &Position) -> impl Iterator<Item = (Point, Foul)> {
-    let is_bound = position.outcome().is_none() && position.to_move() == Color::Black;
-    position
-        .size()
-        .points()
-        .filter(move |_| is_bound)
-        .filter_map(|point| Some((point, position.foul(point)?)))
 }

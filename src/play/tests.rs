@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use super::{Game, Seat, Setup, Start};
 use crate::engine::{Engine, Limits, Stop};
 use crate::game::{Rule, parse_moves};
@@ -22,7 +24,7 @@ fn an_undo_is_one_ply_between_people_and_a_whole_turn_against_the_engine() {
     }
     let mut game = Game::new(setup([engine, person])).unwrap();
     play(&mut game, "h8");
-    assert_eq!(game.undo().unwrap_err().to_string(), "there is no move to take back");
+    assert_eq!(game.undo(), Err(crate::Error::NothingToUndo));
 }
 
 #[test]
@@ -30,14 +32,14 @@ fn a_clock_gains_once_a_turn_and_stays_with_its_player_through_a_swap() {
     let clock = Some("1+2".parse().unwrap());
     let mut game =
         Game::new(Setup { clock, opening: Some(OpeningRule::Swap), ..setup([Seat::Person; 2]) }).unwrap();
-    game.elapse(10_000);
+    game.elapse(Duration::from_millis(10_000));
     play(&mut game, "h8 i9 j8");
     game.act(Action::Take(crate::Color::Black)).unwrap();
-    assert_eq!(Player::BOTH.map(|player| game.clock(player)), [Some(52_000), Some(62_000)]);
+    assert_eq!(Player::BOTH.map(|player| game.time_left(player).unwrap().as_secs()), [52, 62]);
     assert_eq!(game.turn(), Some(Player::First));
-    game.elapse(51_999);
+    game.elapse(Duration::from_millis(51_999));
     assert_eq!(game.status(), "White to move");
-    game.elapse(1);
+    game.elapse(Duration::from_millis(1));
     assert_eq!(game.status(), "Black wins: White ran out of time");
     assert!(game.undo().is_err() && game.act(Action::Cell("a1".parse().unwrap())).is_err());
 }

@@ -4,18 +4,18 @@ use super::game::Forfeit;
 use super::{Game, Seat};
 use crate::game::Outcome;
 use crate::grid::Color;
-use crate::opening::{Action, Player};
+use crate::opening::Player;
 use crate::record::Record;
 
 impl Game {
     /// Who must do what, or who won and how.
     pub fn status(&self) -> String {
         if let Some(player) = self.turn() {
-            let side = side(self.color(player));
+            let side = self.color(player).title();
             return self.step().map_or_else(|| format!("{side} to move"), |step| format!("{side} to {step}"));
         }
         match self.outcome() {
-            Some(Outcome::Win(winner)) => format!("{} wins: {}", side(winner), self.reason()),
+            Some(Outcome::Win(winner)) => format!("{} wins: {}", winner.title(), self.reason()),
             _ => format!("Draw: {}", self.reason()),
         }
     }
@@ -28,7 +28,7 @@ impl Game {
                 Forfeit::Left => "left the game",
                 Forfeit::OutOfTime => "ran out of time",
             };
-            return format!("{} {deed}", side(self.color(loser)));
+            return format!("{} {deed}", self.color(loser).title());
         }
         match (self.position().winning_line().as_slice(), self.outcome()) {
             (line @ [first, .., last], _) => format!("{} in a row from {first} to {last}", line.len()),
@@ -45,28 +45,13 @@ impl Game {
         }
     }
 
-    /// The game as a file holds it.
+    /// The game as a file holds it, with the names that the closure gives.
     pub fn record(&self, name: impl Fn(Player) -> Option<String>) -> Record {
         Record {
             players: Color::BOTH.map(|color| name(self.holder(color)).unwrap_or_default()),
             result: self.outcome(),
             reason: self.outcome().map(|_| self.reason()).unwrap_or_default(),
-            ..self.sheet().record()
+            ..self.as_start().record()
         }
     }
-}
-
-fn side(color: Color) -> &'static str {
-    ["Black", "White"][color]
-}
-
-/// As in `h8` or `add two stones, g7, k9`.
-pub fn in_words(actions: &[Action]) -> String {
-    let words = |action: &Action| match action {
-        Action::Cell(point) => point.to_string(),
-        Action::Take(color) => format!("take {}", side(*color)),
-        Action::AddTwo => "add two stones".into(),
-        Action::Declare(count) => format!("ask for {count}"),
-    };
-    actions.iter().map(words).collect::<Vec<_>>().join(", ")
 }

@@ -11,7 +11,8 @@ pub fn read(text: &str, options: ReadOptions) -> Games<'_> {
         Ok(Value::Array(items)) => items.into_iter().map(Ok).collect(),
         other => vec![other],
     });
-    let mut values = values.map(|value| value.map_err(|error| Error::Invalid(format!("bad JSON: {error}"))));
+    let mut values =
+        values.map(|value| value.map_err(|error| Error::Malformed(format!("bad JSON: {error}"))));
     games_from(move || match values.next().transpose()? {
         Some(value) if !value.is_object() => Err(Error::syntax(&value.to_string(), "a JSON object")),
         object => Ok(object.map(|object| Record::from_json(&object, options))),
@@ -21,16 +22,16 @@ pub fn read(text: &str, options: ReadOptions) -> Games<'_> {
 impl Record {
     /// The game that a JSON object describes. The options fill in missing keys.
     pub fn from_json(object: &Value, options: ReadOptions) -> Result<Self, Error> {
-        let json = PositionJson::deserialize(object).map_err(|error| Error::Invalid(error.to_string()))?;
+        let json = PositionJson::deserialize(object).map_err(Error::malformed)?;
         let count = json.stones_set_up();
         let position =
             json.into_position(options.rule.unwrap_or_default(), options.size.unwrap_or_default())?;
-        let (set_up, moves) = position.moves().split_at(count);
+        let keys = object.as_object().into_iter().flatten();
+        let others = keys.filter(|(key, _)| *key != "id" && !PositionJson::KEYS.contains(&key.as_str()));
         Ok(Self {
-            set_up: set_up.iter().filter_map(|&point| Some((point, position.stone(point)?))).collect(),
-            first: [position.to_move(), !position.to_move()][moves.len() % 2],
             id: object.get("id").cloned(),
-            ..Self::new(position.rule(), position.size(), moves.iter().copied())
+            other_keys: others.map(|(key, value)| (key.clone(), value.clone())).collect(),
+            ..Self::leading_to(&position, count)
         })
     }
 }

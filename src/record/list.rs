@@ -25,7 +25,7 @@ pub fn read(text: &str, options: ReadOptions) -> Games<'_> {
             Ok(moves) => moves,
             // Any text that is no other format comes here, and one error says enough about it.
             Err(error) if is_first => {
-                return Err(Error::Invalid(format!("no known format of game file: {error}")).in_line(start));
+                return Err(Error::UnknownFormat(Box::new(error)).in_line(start));
             }
             Err(error) => return Ok(Some(Err(error.in_line(start)))),
         };

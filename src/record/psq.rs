@@ -135,7 +135,7 @@ fn add_move(record: &mut Record, [x, y]: [i64; 2], origin: i64, time: Option<i64
     let from_zero = |coordinate: i64| usize::try_from(coordinate.checked_sub(origin)?).ok();
     let point = from_zero(x).zip(from_zero(y)).and_then(|(x, y)| Point::new(x, y));
     let Some(point) = point.filter(|&point| record.size.contains(point)) else {
-        return Err(Error::Invalid(format!("{x},{y} is off the {} board", record.size)));
+        return Err(Error::Malformed(format!("{x},{y} is off the {} board", record.size)));
     };
     if record.moves.iter().any(|turn| turn.point == Some(point)) {
         return Err(Error::Occupied(point));

@@ -1,8 +1,8 @@
 //! RenLib's `.lib`: a header, then a tree in pre-order with a move byte and a flag byte for each node.
 
 use super::tree::Tree;
-use super::{Games, Move, ReadOptions, Record, at, games_from, text};
-use crate::game::{Error, Rule};
+use super::{Games, Move, ReadOptions, Record, games_from, text};
+use crate::game::{Error, Place, Rule};
 use crate::grid::{Point, Size};
 
 pub const MAGIC: &[u8] = b"\xffRenLib\xff";
@@ -24,7 +24,7 @@ pub fn read(bytes: &[u8], options: ReadOptions) -> Games<'_> {
         if reader.rest().iter().all(|byte| b"\0\x1a\r\n".contains(byte)) {
             return Ok(None);
         }
-        let record = reader.library().map_err(|error| at(format_args!("byte {}", reader.offset), error))?;
+        let record = reader.library().map_err(|error| error.at(Place::Byte(reader.offset)))?;
         Ok(Some(record.checked()))
     })
 }
@@ -38,11 +38,11 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn library(&mut self) -> Result<Record, Error> {
         if !self.rest().starts_with(MAGIC) {
-            return Err(Error::Invalid("the file goes on after the end of its tree".into()));
+            return Err(Error::malformed("the file goes on after the end of its tree"));
         }
         self.take(HEADER_LENGTH)?;
         let record = Record::new(self.options.rule.unwrap_or(Rule::Renju), Size::default(), []);
-        let mut tree = Tree::new(record, self.options.variations);
+        let mut tree = Tree::new(record, self.options.keeps_variations);
         if self.rest().is_empty() {
             return Ok(tree.record);
         }
@@ -59,7 +59,7 @@ impl<'a> Reader<'a> {
                 tree.back_to(fork);
             }
         }
-        Err(Error::Invalid("variations nest more than 100,000 deep".into()))
+        Err(Error::TooLarge("variations nest more than 100,000 deep"))
     }
 
     /// Adds one node to the tree, and returns its flags.
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
     /// Text ends with a NUL, and is padded to an even length.
     fn text(&mut self) -> Result<String, Error> {
         let length = self.rest().iter().take_while(|&&byte| byte != 0).count();
-        let text = text::decode(&self.take((length + 2) & !1)?[..length], self.options.encoding);
+        let text = text::decode(&self.take((length + 2) & !1)?[..length], self.options.charset);
         // A backspace parts a comment's title from its body.
         Ok(text.replace("\r\n", "\n").replace('\u{8}', "\n").trim().to_owned())
     }
@@ -95,7 +95,7 @@ impl<'a> Reader<'a> {
     }
 
     fn take(&mut self, count: usize) -> Result<&'a [u8], Error> {
-        let taken = self.rest().get(..count).ok_or_else(|| Error::Invalid("the file is cut off".into()))?;
+        let taken = self.rest().get(..count).ok_or_else(|| Error::malformed("the file is cut off"))?;
         self.offset += count;
         Ok(taken)
     }
@@ -106,6 +106,6 @@ fn point(cell: u8) -> Result<Option<Point>, Error> {
     match (usize::from(cell % 16), usize::from(cell / 16)) {
         (0, 0) => Ok(None),
         (column @ 1.., row @ ..SIDE) => Ok(Some(Point::at(column - 1, SIDE - 1 - row))),
-        _ => Err(Error::Invalid(format!("{cell:#04x} is not a cell"))),
+        _ => Err(Error::Malformed(format!("{cell:#04x} is not a cell"))),
     }
 }

@@ -2,19 +2,18 @@
 
 use std::collections::HashMap;
 
-use encoding_rs::Encoding;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
 use super::text::{self, Places};
-use super::{Games, Move, ReadOptions, Record, at, games_from};
+use super::{Charset, Games, Move, ReadOptions, Record, games_from};
 use crate::game::{Error, Outcome, Rule, parse_moves};
 use crate::grid::Color;
 
 const MAX_NESTING: usize = 1000;
 
 /// The charset that the XML declaration names.
-pub fn charset(bytes: &[u8]) -> Option<&'static Encoding> {
+pub fn charset(bytes: &[u8]) -> Option<Charset> {
     match quick_xml::Reader::from_reader(bytes.trim_ascii_start()).read_event() {
         Ok(Event::Decl(declaration)) => text::declared(declaration.encoding()?.ok()?.as_bytes()),
         _ => None,
@@ -78,7 +77,7 @@ impl Reader<'_> {
         let mut game = GameElement::default();
         loop {
             let offset = self.xml.buffer_position();
-            let content = match self.xml.read_event().map_err(|error| self.error(offset, error))? {
+            let content = match self.xml.read_event().map_err(|error| self.error(offset, bad_xml(error)))? {
                 Event::Start(element) => {
                     if let Some(attributes) =
                         self.start(&element).map_err(|error| self.error(offset, error))?
@@ -95,7 +94,9 @@ impl Reader<'_> {
                 Event::GeneralRef(name) => resolve(&format!("&{};", name.xml10_content())),
                 Event::Eof => match self.open.pop() {
                     Some(name) => {
-                        return Err(self.error(offset, format!("the file is cut off inside <{name}>")));
+                        return Err(
+                            self.error(offset, bad_xml(format_args!("the file is cut off inside <{name}>")))
+                        );
                     }
                     None => return Ok(None),
                 },
@@ -112,15 +113,15 @@ impl Reader<'_> {
     /// Opens an element. It keeps a table's row, and returns a game's attributes.
     fn start(&mut self, element: &BytesStart) -> Result<Option<Attributes>, Error> {
         let name = element.local_name().as_ref().to_ascii_lowercase();
-        let attributes = || Attributes::of(element).map_err(|error| Error::Invalid(error.to_string()));
+        let attributes = || Attributes::of(element).map_err(bad_xml);
         let in_game = self.open.iter().any(|name| name == "game");
         if self.open.len() == MAX_NESTING {
-            return Err(Error::Invalid("elements nest more than 1,000 deep".into()));
+            return Err(Error::TooLarge("elements nest more than 1,000 deep"));
         }
         self.open.push(name.clone());
         match name.as_str() {
-            "game" if in_game => return Err(Error::Invalid("a game starts inside another".into())),
-            "move" if !in_game => return Err(Error::Invalid("moves stand outside a game".into())),
+            "game" if in_game => return Err(Error::malformed("a game starts inside another")),
+            "move" if !in_game => return Err(Error::malformed("moves stand outside a game")),
             "game" => return attributes().map(Some),
             "rule" | "player" | "tournament" => {
                 let row = attributes()?;
@@ -159,10 +160,14 @@ impl Reader<'_> {
         record.checked()
     }
 
-    fn error(&mut self, offset: u64, cause: impl std::fmt::Display) -> Error {
-        let cause: String = cause.to_string().replace(char::is_control, " ").chars().take(200).collect();
-        at(self.places.name(self.text.as_bytes(), offset as usize), cause)
+    fn error(&mut self, offset: u64, cause: Error) -> Error {
+        cause.at(self.places.find(self.text.as_bytes(), offset as usize))
     }
+}
+
+/// The message may quote any amount of the file, so it is cut to one short line.
+fn bad_xml(cause: impl std::fmt::Display) -> Error {
+    Error::Malformed(cause.to_string().replace(char::is_control, " ").chars().take(200).collect())
 }
 
 /// Cells keep their names, although RenjuNet draws row 1 at the bottom.

@@ -16,7 +16,7 @@ const LIB: &[u8] = b"\xffRenLib\xff\x03\x04\xff\xff\xff\xff\xff\xff\xff\xff\xff\
 fn read_as(bytes: impl AsRef<[u8]>, encoding: Option<&'static Encoding>) -> Result<Vec<Record>, Error> {
     GameFile::new(
         bytes.as_ref().into(),
-        ReadOptions { encoding, variations: true, ..ReadOptions::default() },
+        ReadOptions { charset: encoding.map(Charset), ..ReadOptions::default() },
     )?
     .games()
     .collect()
@@ -151,7 +151,7 @@ fn saving_a_file_another_way_changes_no_game() {
             assert_eq!(lines(&read(recased)), lines(&read(&text)));
         }
         assert_eq!(read_as(&saved[1][2..], Some(UTF_16LE)).unwrap(), read(&text));
-        assert!(read_as(&saved[1][2..], None).unwrap_err().to_string().contains("--encoding"));
+        assert!(matches!(read_as(&saved[1][2..], None), Err(Error::NotText(_))));
     }
 }
 

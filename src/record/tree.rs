@@ -42,10 +42,10 @@ impl Tree {
         if let Some(point) = turn.point.filter(|&point| !self.record.size.contains(point)) {
             return Err(Error::OffBoard(point, self.record.size));
         }
-        if self.ply == MAX_LINE || self.kept == MAX_KEPT {
-            let limit =
-                if self.ply == MAX_LINE { "1,000 moves in one line" } else { "50 million moves in one game" };
-            return Err(Error::Invalid(format!("there are more than {limit}")));
+        if self.ply == MAX_LINE {
+            return Err(Error::TooLarge("there are more than 1,000 moves in one line"));
+        } else if self.kept == MAX_KEPT {
+            return Err(Error::TooLarge("there are more than 50 million moves in one game"));
         }
         if self.ply < self.end {
             self.branched = true;

@@ -4,17 +4,18 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use super::{Record, list, psq, sgf};
-use crate::game::Rule;
+use crate::game::{Error, Rule};
 use crate::grid::{Color, Size};
 
 /// A format that can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Format {
-    /// SGF, with names, results, comments and variations
+    /// SGF, with names, results, comments and variations.
     Sgf,
-    /// Piskvork's, with names and times
+    /// Piskvork's, with names and times.
     Psq,
-    /// One move list a line
+    /// One move list a line.
     Moves,
 }
 
@@ -28,6 +29,26 @@ impl Format {
             _ => None,
         }
     }
+
+    /// Fails if the format cannot hold the game's main line.
+    pub fn check(self, record: &Record) -> Result<(), Error> {
+        let alternates = record.first == Color::Black && record.moves.iter().all(|turn| turn.point.is_some());
+        if self == Self::Sgf || (alternates && record.set_up.is_empty()) {
+            Ok(())
+        } else {
+            Err(Error::NeedsSgf)
+        }
+    }
+}
+
+impl Record {
+    /// A file of this one game, in UTF-8.
+    pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>, Error> {
+        format.check(self)?;
+        let mut writer = Writer::new(Vec::new(), format);
+        writer.write(self).expect("the format can hold it, and a vector takes any bytes");
+        Ok(writer.output)
+    }
 }
 
 /// Writes games one after another, in UTF-8.
@@ -39,19 +60,17 @@ pub struct Writer<W> {
 }
 
 impl<W: Write> Writer<W> {
+    /// A writer that has written nothing yet.
     pub fn new(output: W, format: Format) -> Self {
         Self { output, format, before: None }
     }
 
-    /// Adds a game. If the format cannot hold its main line, the error is `InvalidInput` and nothing is written.
+    /// Adds a game. If the format cannot hold its main line, nothing is written, and the error is an
+    /// `InvalidInput` around that of [`Format::check`].
     pub fn write(&mut self, record: &Record) -> io::Result<()> {
-        let alternates = record.first == Color::Black && record.moves.iter().all(|turn| turn.point.is_some());
+        self.format.check(record).map_err(|error| io::Error::new(ErrorKind::InvalidInput, error))?;
         match self.format {
             Format::Sgf => sgf::write(&mut self.output, record),
-            _ if !alternates || !record.set_up.is_empty() => {
-                let cause = "only SGF can hold set-up stones, a pass, or a game that White begins";
-                Err(io::Error::new(ErrorKind::InvalidInput, cause))
-            }
             Format::Psq => psq::write(&mut self.output, record),
             Format::Moves => {
                 list::write(&mut self.output, record, self.before.replace((record.rule, record.size)))

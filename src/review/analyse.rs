@@ -4,8 +4,8 @@
 //! So each search looks only at the other moves, and the better of the two is the worth of this position.
 //! A loss that shows only later in the game is thereby charged to the last move that could have avoided it.
 
-use super::{Grade, Judgement, Review, Win};
-use crate::engine::{Engine, Limits, Line};
+use super::{ForcedWin, Grade, Judgement, Review};
+use crate::engine::{Engine, Limits, Line, Stop};
 use crate::game::{Error, Outcome, Position};
 use crate::grid::{Color, Point};
 use crate::record::Record;
@@ -22,10 +22,31 @@ const HOPELESS: f64 = 0.1;
 /// From this loss up, allowing a forced win is a blunder. A poor position has little win rate left to lose.
 const FATAL_LOSS: f64 = 0.03;
 
-/// An engine, and the limits of its search of each position.
-pub struct Reviewer {
-    pub engine: Engine,
-    pub limits: Limits,
+impl Review {
+    /// Reviews the main line of a game. The limits are those of each position, and the solver takes a quarter more.
+    ///
+    /// The engine is cleared first, so one thread with a node or depth limit gives the same review each time.
+    pub fn new(engine: &mut Engine, record: &Record, limits: &Limits) -> Result<Self, Error> {
+        Self::with_progress(engine, record, limits, &Stop::default(), |_| {})
+    }
+
+    /// As [`Self::new`], but `progress` hears what part of the work is done, from 0 to 1, and a raised `stop` ends
+    /// it with [`Error::Stopped`].
+    pub fn with_progress(
+        engine: &mut Engine,
+        record: &Record,
+        limits: &Limits,
+        stop: &Stop,
+        progress: impl FnMut(f64),
+    ) -> Result<Self, Error> {
+        Reviewer { engine, limits, stop }.review(record, progress)
+    }
+}
+
+struct Reviewer<'a> {
+    engine: &'a mut Engine,
+    limits: &'a Limits,
+    stop: &'a Stop,
 }
 
 /// How a position, or one move in it, stands for the side to move.
@@ -34,12 +55,12 @@ struct Standing {
     rate: f64,
     pv: Vec<Point>,
     /// Set if it wins by force. The line is empty once the game is over.
-    win: Option<Win>,
+    win: Option<ForcedWin>,
     is_lost: bool,
 }
 
 impl Standing {
-    fn won(win: Win) -> Self {
+    fn won(win: ForcedWin) -> Self {
         Self { rate: 1.0, pv: win.line.clone(), win: Some(win), is_lost: false }
     }
 
@@ -49,7 +70,7 @@ impl Standing {
 
     fn searched(Line { score, pv }: Line) -> Self {
         match score.mate() {
-            Some(1..) => Self::won(Win { proven: false, line: pv }),
+            Some(1..) => Self::won(ForcedWin { proven: false, line: pv }),
             mate => Self { rate: score.win_rate(), pv, win: None, is_lost: mate.is_some() },
         }
     }
@@ -57,7 +78,7 @@ impl Standing {
     /// The standing of the opponent's move that led here.
     fn before(&self, played: Option<Point>) -> Self {
         let pv: Vec<_> = played.map(|point| [&[point], &self.pv[..]].concat()).unwrap_or_default();
-        let win = self.is_lost.then(|| Win { proven: false, line: pv.clone() });
+        let win = self.is_lost.then(|| ForcedWin { proven: false, line: pv.clone() });
         Self { rate: 1.0 - self.rate, pv, win, is_lost: self.win.is_some() }
     }
 }
@@ -66,22 +87,18 @@ impl Standing {
 struct Stage {
     position: Position,
     played: Option<Point>,
-    proof: Option<Win>,
+    proof: Option<ForcedWin>,
 }
 
-impl Reviewer {
-    /// `progress` hears what part of the work is done, from 0 to 1. An error of its ends the review.
-    pub fn review(
-        &mut self,
-        record: &Record,
-        mut progress: impl FnMut(f64) -> Result<(), Error>,
-    ) -> Result<Review, Error> {
+impl Reviewer<'_> {
+    fn review(&mut self, record: &Record, mut progress: impl FnMut(f64)) -> Result<Review, Error> {
         let mut stages = stages(record)?;
         let (count, parts) = (stages.len(), f64::from(SOLVER_PARTS));
-        let mut done = 0.0;
+        let (mut done, stop) = (0.0, self.stop);
         let mut advance = |weight: f64| {
             done += weight;
-            progress(done / (count as f64 * (parts + 1.0)))
+            progress(done / (count as f64 * (parts + 1.0)));
+            if stop.is_raised() { Err(Error::Stopped) } else { Ok(()) }
         };
         self.engine.clear();
         for stage in &mut stages {
@@ -97,6 +114,8 @@ impl Reviewer {
             moves.push(judge(&stages[ply], ply, &played, &best, next.win));
             next = best;
         }
+        // A stop during the last search has cut it short.
+        advance(0.0)?;
         moves.reverse();
         Ok(Review { record: record.clone(), moves })
     }
@@ -107,7 +126,7 @@ impl Reviewer {
         Ok(match (position.outcome(), proof) {
             (Some(Outcome::Draw), _) => Standing { rate: 0.5, ..Standing::default() },
             (Some(Outcome::Win(winner)), _) if winner == position.to_move() => {
-                Standing::won(Win { proven: true, line: Vec::new() })
+                Standing::won(ForcedWin { proven: true, line: Vec::new() })
             }
             (None, Some(proof)) => Standing::won(proof.clone()),
             (None, None) if !follows_proof(stages, ply) => {
@@ -170,14 +189,14 @@ impl Reviewer {
         // Where the engine picks by chance among its best few lines, the review wants the best of them.
         let lines = self.engine.choices(position);
         let limits = Limits { wants_score: true, lines, barred: barred.to_vec(), ..self.limits.clone() };
-        let lines = self.engine.best_move(position, &limits)?.lines.into_iter();
+        let lines = self.engine.search(position, &limits, self.stop, |_| {})?.lines.into_iter();
         let best =
             lines.filter(|line| !barred.contains(&line.pv[0])).max_by_key(|line| (line.score, line.pv[0]));
         Ok(best.map(Standing::searched))
     }
 
     /// A win by fours is tried first, as the plainer one to show.
-    fn prove(&mut self, position: &Position) -> Result<Option<Win>, Error> {
+    fn prove(&mut self, position: &Position) -> Result<Option<ForcedWin>, Error> {
         if position.outcome().is_some() {
             return Ok(None);
         }
@@ -186,8 +205,9 @@ impl Reviewer {
         let limits =
             Limits { time, nodes: nodes.or(time.is_none().then_some(SOLVER_NODES)), ..Limits::default() };
         for kind in [WinKind::Vcf, WinKind::Vct] {
-            if let Verdict::Win(proof) = self.engine.solve(position, kind, &limits)?.verdict {
-                return Ok(proof.check().is_ok().then(|| Win { proven: true, line: proof.line() }));
+            if let Verdict::Win(proof) = self.engine.solve_until(position, kind, &limits, self.stop)?.verdict
+            {
+                return Ok(proof.check().is_ok().then(|| ForcedWin { proven: true, line: proof.line() }));
             }
         }
         Ok(None)
@@ -211,7 +231,7 @@ fn stages(record: &Record) -> Result<Vec<Stage>, Error> {
         position.play_on(turn.point)?;
     }
     if stages.is_empty() {
-        return Err(Error::Invalid("there are no moves to review".into()));
+        return Err(Error::NothingToReview);
     }
     stages.push(Stage { position, played: None, proof: None });
     Ok(stages)
@@ -225,7 +245,13 @@ fn follows_proof(stages: &[Stage], ply: usize) -> bool {
 }
 
 /// `reply` is the opponent's forced win after the move, if there is one.
-fn judge(stage: &Stage, ply: usize, played: &Standing, best: &Standing, reply: Option<Win>) -> Judgement {
+fn judge(
+    stage: &Stage,
+    ply: usize,
+    played: &Standing,
+    best: &Standing,
+    reply: Option<ForcedWin>,
+) -> Judgement {
     let color = stage.position.to_move();
     let win_rate = played.rate.min(best.rate);
     let loss = best.rate - win_rate;

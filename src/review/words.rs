@@ -1,6 +1,6 @@
 //! A review in words and rows, which every output for people shows.
 
-use super::{Grade, Judgement, Review, Win};
+use super::{ForcedWin, Grade, Judgement, Review};
 use crate::game::Rule;
 use crate::grid::{Color, Point};
 use crate::opening::opening_name;
@@ -23,7 +23,7 @@ impl Review {
         facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 
-    /// The names of the columns, then a row for each move.
+    /// A table for people: the names of the columns, then a row for each move.
     pub fn rows(&self) -> Vec<[String; 6]> {
         let row = |turn: &Judgement| {
             [
@@ -77,7 +77,7 @@ impl Judgement {
 
     /// What is remarkable about the move. Whole lines are too long for a table.
     fn notes(&self, with_lines: bool) -> Vec<String> {
-        let tell = |verb: &str, win: &Win| {
+        let tell = |verb: &str, win: &ForcedWin| {
             let kind = if win.proven { "a proven win" } else { "a forced win in the search's opinion" };
             let line: Vec<_> = win.line.iter().map(Point::to_string).collect();
             if with_lines { format!("{verb} {kind}: {}", line.join(" ")) } else { format!("{verb} {kind}") }

@@ -5,7 +5,8 @@ use std::fmt;
 use crate::grid::Color;
 
 /// What one line would be if a colour played on a cell, weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Shape {
     /// No winning line can pass through the cell.
     Dead,
@@ -37,11 +38,11 @@ pub enum Shape {
 
 impl Shape {
     /// The number of shapes.
-    pub const COUNT: usize = Self::Five as usize + 1;
+    pub(crate) const COUNT: usize = Self::Five as usize + 1;
 
     /// The shape with this number, or the last one.
     #[inline(always)]
-    pub const fn from_index(index: u8) -> Self {
+    pub(crate) const fn from_index(index: u8) -> Self {
         match index {
             0 => Self::Dead,
             1 => Self::ClosedOne,
@@ -61,19 +62,19 @@ impl Shape {
 
     /// One colour's shape from a byte that holds both.
     #[inline(always)]
-    pub const fn unpack(pair: u8, color: Color) -> Self {
+    pub(crate) const fn unpack(pair: u8, color: Color) -> Self {
         Self::from_index(pair >> (4 * color as u8) & 15)
     }
 
     /// Whether this is an open three of either grade.
     #[inline(always)]
-    pub const fn is_three(self) -> bool {
+    pub(crate) const fn is_three(self) -> bool {
         matches!(self, Self::Three | Self::WideThree)
     }
 
     /// Whether this is a four, open or not.
     #[inline(always)]
-    pub const fn is_four(self) -> bool {
+    pub(crate) const fn is_four(self) -> bool {
         matches!(self, Self::Four | Self::OpenFour)
     }
 }

@@ -15,6 +15,7 @@ mod replay;
 mod tests;
 mod vcf;
 mod vct;
+mod walk;
 
 use std::sync::Arc;
 
@@ -24,6 +25,7 @@ pub use fours::Fours;
 pub use limits::HardLimits;
 pub use proof::Proof;
 use vcf::{Effort, Vcf};
+pub use walk::ProofStep;
 
 use crate::evaluate::Network;
 use crate::game::Position;

@@ -1,6 +1,5 @@
 //! A whole win, and its file format.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
@@ -30,6 +29,8 @@ pub struct Proof {
     position: Position,
     /// Never empty, and every number in them is in range.
     nodes: Vec<Node>,
+    /// The most moves that the attacker needs from each node.
+    lengths: Vec<usize>,
 }
 
 #[derive(Deserialize)]
@@ -57,7 +58,17 @@ impl Proof {
         for node in &mut nodes {
             node.replies.values_mut().chain(&mut node.otherwise).for_each(|next| *next = last - *next);
         }
-        Self { position: position.clone(), nodes }
+        Self::of_nodes(position.clone(), nodes)
+    }
+
+    /// The lengths are right if nodes lead only to later ones, as ours do.
+    fn of_nodes(position: Position, nodes: Vec<Node>) -> Self {
+        let mut lengths = vec![0; nodes.len()];
+        for (index, node) in nodes.iter().enumerate().rev() {
+            let next = node.replies.values().chain(&node.otherwise);
+            lengths[index] = 1 + next.map(|&next| lengths[next]).max().unwrap_or(0);
+        }
+        Self { position, nodes, lengths }
     }
 
     /// Reads a proof file. Whether the proof holds is for [`Self::check`] to say.
@@ -87,7 +98,7 @@ impl Proof {
             }
         }
         let position = position.into_position(Rule::default(), Size::default());
-        Ok(Self { position: position.map_err(|error| Error::Invalid(format!("position: {error}")))?, nodes })
+        Ok(Self::of_nodes(position.map_err(|error| Error::Invalid(format!("position: {error}")))?, nodes))
     }
 
     /// Writes a proof file, with one node a line.
@@ -111,37 +122,12 @@ impl Proof {
         &self.position
     }
 
-    /// The moves of both sides against the longest defence, up to a five or a four that cannot be met.
-    pub fn line(&self) -> Vec<Point> {
-        let lengths = self.lengths();
-        let (mut position, mut node) = (self.position.clone(), &self.nodes[0]);
-        while position.play(node.cell).is_ok() {
-            let is_legal = |cell: &Point| position.is_legal(*cell);
-            let listed =
-                node.replies.iter().map(|(&cell, &next)| (cell, next)).filter(|reply| is_legal(&reply.0));
-            // If every defence that matters is a foul, the defender can only play elsewhere.
-            let other =
-                || node.otherwise.and_then(|next| Some((position.size().points().find(is_legal)?, next)));
-            match listed.min_by_key(|reply| Reverse(lengths[reply.1])).or_else(other) {
-                Some((defence, next)) if position.play(defence).is_ok() => node = &self.nodes[next],
-                _ => break,
-            }
-        }
-        position.moves()[self.position.moves().len()..].to_vec()
-    }
-
-    pub(crate) fn nodes(&self) -> &[Node] {
+    pub(super) fn nodes(&self) -> &[Node] {
         &self.nodes
     }
 
-    /// The most moves that the attacker needs from each node, if nodes lead only to later ones, as ours do.
-    pub(crate) fn lengths(&self) -> Vec<usize> {
-        let mut lengths = vec![0; self.nodes.len()];
-        for (index, node) in self.nodes.iter().enumerate().rev() {
-            let next = node.replies.values().chain(&node.otherwise);
-            lengths[index] = 1 + next.map(|&next| lengths[next]).max().unwrap_or(0);
-        }
-        lengths
+    pub(super) fn length(&self, node: usize) -> usize {
+        self.lengths[node]
     }
 }
 

@@ -2,28 +2,13 @@
 
 use super::ranks::{Patch, Ranks};
 use super::{Rank, Stencil};
-use crate::game::{Position, Rule};
+use crate::game::{Position, Rule, TURN_KEY, stone_key};
 use crate::grid::{Bitboard, Color, Point, Size};
 use crate::platform::simd::Simd;
 use crate::scan::Scan;
 
 /// The cells that a stone makes worth trying. Threats and defences are found apart from these.
 const NEAR: Stencil = Stencil::new(2, 3);
-
-/// A well-mixed constant for each number: SplitMix64's output function.
-const fn mix(number: usize) -> u64 {
-    let z = (number as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    z ^ z >> 31
-}
-
-#[inline(always)]
-const fn stone_key(point: Point, color: Color) -> u64 {
-    mix(color as usize * Point::COUNT + point.index())
-}
-
-const TURN_KEY: u64 = mix(3 * Point::COUNT);
 
 /// What an undo restores rather than recomputes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,21 +44,9 @@ impl<S: Simd> Board<S> {
         let ranks = Ranks::new(simd, &scan, rule, size.height());
         let empty: Bitboard = size.points().filter(|&point| position.is_empty(point)).collect();
 
-        // The game is part of the key, so one transposition table can serve any series of positions.
-        let mut key =
-            mix((4 + rule as usize) * Point::COUNT + Point::at(size.width(), size.height()).index());
-        key ^= [0, TURN_KEY][to_move];
-        key =
-            position.dead_stones().iter().fold(key, |key, point| key ^ mix(2 * Point::COUNT + point.index()));
-        let mut near = Bitboard::EMPTY;
-        for color in Color::BOTH {
-            for point in position.stones(color).iter() {
-                key ^= stone_key(point, color);
-                near |= NEAR.at(point);
-            }
-        }
+        let near = position.moves().iter().fold(Bitboard::EMPTY, |near, &point| near | NEAR.at(point));
         let recent = [0, 1].map(|age| position.moves().iter().rev().nth(age).copied());
-        let now = Frame { near, key, best: ranks.best(simd), recent };
+        let now = Frame { near, key: position.key(), best: ranks.best(simd), recent };
         let (earlier, patches) = (Vec::with_capacity(empty.len()), vec![Patch::default(); empty.len()]);
         Box::new(Self { scan, ranks, empty, now, earlier, patches, to_move, rule, size, simd })
     }
@@ -163,7 +136,7 @@ impl<S: Simd> Board<S> {
         self.ply() == self.patches.len()
     }
 
-    /// The hash of the game, the stones and the side to move.
+    /// The Zobrist key, as [`Position::key`] gives it.
     #[inline(always)]
     pub fn key(&self) -> u64 {
         self.now.key

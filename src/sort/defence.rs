@@ -8,7 +8,8 @@ use crate::platform::simd::Simd;
 use crate::scan::Shape;
 
 /// The opponent's most urgent threat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Threat {
     /// Nothing that forces a reply.
     None,
@@ -22,7 +23,7 @@ pub enum Threat {
 
 impl Threat {
     /// The plies from now to the opponent's five if the threat is not met.
-    pub const fn plies_to_lose(self) -> i32 {
+    pub(crate) const fn plies_to_lose(self) -> i32 {
         match self {
             Self::None | Self::Five => 2,
             Self::OpenFour => 4,

@@ -6,7 +6,8 @@ use crate::scan::Shape;
 
 /// What a move would make over all four lines, weakest first. A spare line is an open two or a closed
 /// three: one move from a threat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Rank {
     /// Less than a spare line; also every occupied cell.
     Nothing,
@@ -37,11 +38,11 @@ pub enum Rank {
 
 impl Rank {
     /// The number of ranks.
-    pub const COUNT: usize = Self::Five as usize + 1;
+    pub(crate) const COUNT: usize = Self::Five as usize + 1;
 
     /// The rank with this number, or the last one.
     #[inline(always)]
-    pub const fn from_index(index: u8) -> Self {
+    pub(crate) const fn from_index(index: u8) -> Self {
         match index {
             0 => Self::Nothing,
             1 => Self::Spare,
@@ -59,7 +60,7 @@ impl Rank {
     }
 
     /// The rank of a cell whose two best shapes these are.
-    pub fn of(best: Shape, second: Shape, has_fouls: bool) -> Self {
+    pub(crate) fn of(best: Shape, second: Shape, has_fouls: bool) -> Self {
         let spare = second >= Shape::OpenTwo;
         match best {
             Shape::Five => Self::Five,

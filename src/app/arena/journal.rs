@@ -15,9 +15,8 @@ use serde_json::Value;
 
 use super::{MatchGame, Results, Setup};
 use crate::app::lock::open_exclusive;
+use crate::record::match_results::{FORMAT, VERSION, check_version, whole_lines};
 
-const FORMAT: &str = "tengen-match";
-const VERSION: u32 = 1;
 /// Far more bytes than a header with a built-in set of openings has.
 const MAX_HEADER: u64 = 1 << 22;
 
@@ -112,19 +111,6 @@ pub fn read_setup(path: &Path) -> Option<Setup> {
     read_header(&serde_json::from_str(&UTF_8.decode(line.as_bytes()).0).ok()?).ok()
 }
 
-/// The text without a torn last line. Only the start of a line of ours counts as one, so that another
-/// program's file is refused and not cut.
-fn whole_lines(text: &str) -> &str {
-    let (whole, last) = text.split_at(text.rfind('\n').map_or(0, |at| at + 1));
-    let header = format!(r#"{{"format":"{FORMAT}""#);
-    let is_ours = !whole.trim().is_empty() || header.starts_with(last) || last.starts_with(&header);
-    // A power cut can leave zeros where the end of the file should be.
-    let is_torn = serde_json::from_str::<Value>(last.trim_end_matches('\0'))
-        .is_err_and(|error| error.is_eof())
-        || last.ends_with('\0');
-    if is_ours && is_torn { whole } else { text }
-}
-
 fn read_lines(text: &str, results: &mut Option<Results>) -> Result<()> {
     let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
     for (index, (number, line)) in lines.enumerate() {
@@ -147,8 +133,7 @@ fn read_lines(text: &str, results: &mut Option<Results>) -> Result<()> {
 }
 
 fn read_header(header: &Value) -> Result<Setup> {
-    let version = &header["version"];
-    ensure!(*version == VERSION, "its version is {version}, and this program reads {VERSION}");
+    check_version(header)?;
     let setup = Setup::deserialize(&header["setup"])?;
     setup.check()?;
     Ok(setup)

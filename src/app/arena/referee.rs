@@ -15,7 +15,7 @@ use crate::opening::{Action, Opening, OpeningRule, Player, Step};
 pub fn play(setup: &Setup, entrants: &[Entrant], number: u64, abandoned: &AtomicBool) -> Result<MatchGame> {
     let mut players = setup.players(number);
     let [black, white] = players.map(|i| Seat::new(&entrants[i], &setup.engines[i].terms, abandoned));
-    let position = Position::replay(setup.rule, setup.size, &setup.opening(number))?;
+    let position = Position::from_points(setup.rule, setup.size, &setup.opening(number))?;
     let swap2 = setup.swap2.then(|| Opening::new(OpeningRule::Swap2, position.clone())).transpose()?;
     let mut referee =
         Referee { setup, seats: [black?, white?], swapped: false, position, answers: Vec::new() };

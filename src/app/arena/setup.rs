@@ -60,7 +60,7 @@ impl Setup {
         ensure!(!self.openings.is_empty(), "there are no openings");
         for (index, moves) in self.openings.iter().enumerate() {
             let place = || format!("opening {}", index + 1);
-            let position = Position::replay(self.rule, self.size, moves).with_context(place)?;
+            let position = Position::from_points(self.rule, self.size, moves).with_context(place)?;
             if self.swap2 {
                 Opening::new(OpeningRule::Swap2, position).with_context(place)?;
             }

@@ -10,26 +10,12 @@ use anyhow::Result;
 use clap::{Args, value_parser};
 use serde::Serialize;
 
-use crate::engine::{Engine, Limits};
+use crate::engine::signature;
 use crate::game::{Position, Rule};
 use crate::grid::Size;
 use crate::opening::random_openings;
 use crate::platform::simd::{Isa, Simd, dispatch};
 use crate::sort::Board;
-
-/// Positions from self-play, 9 to 27 stones in.
-const POSITIONS: [(Rule, &str, &str); 10] = [
-    (Rule::Freestyle, "15", "l8m9g5h3o11i7j5j7g7"),
-    (Rule::Freestyle, "15", "j12j11i10i9h10i11h11h12g13j9k10j10k9k8k11j7"),
-    (Rule::Freestyle, "15", "m5l6k6j7l4k3j5j4l7m8k5i5n5l5h6m6j8j6h4h7k7k8g5f4h3i4i6"),
-    (Rule::Freestyle, "20", "g18g14j15f15i16h17g16h16h15i14h14g15f14i12h13h12g12i15i13j13"),
-    (Rule::Standard, "15", "o6o7l8l7o9l6k8k6j7i6j6j8k7"),
-    (Rule::Standard, "15", "n6o6o5k9j8i9j9j7k8i10i8h8k10l11j11l8g7l7i7i12i11g6"),
-    (Rule::Renju, "15", "a2a7e1c4e4e5f5g6g7f7"),
-    (Rule::Renju, "15", "k3n1m5j3o4l4j6k4l6k7m6k6m7m8k8l7j5"),
-    (Rule::Renju, "15", "c14e10f12c8g8e12f11c10f10f9e11d11f13f14d12g9e9c9c11d10b10e13d7i11"),
-    (Rule::Caro, "15", "a6c5a4e1f4b1e2f6g4e5a5a7d4e4g5c1d1e6"),
-];
 
 #[derive(Args)]
 pub struct Bench {
@@ -55,19 +41,11 @@ struct Figures {
 
 impl Bench {
     pub fn run(self) -> Result<ExitCode> {
-        let mut engine = Engine::new();
-        engine.isa = self.isa.unwrap_or_default();
-        let (mut nodes, mut vcf_nodes, start) = (0, 0, Instant::now());
-        for (rule, size, moves) in POSITIONS {
-            let position = Position::from_moves(rule, size.parse()?, moves)?;
-            engine.clear();
-            let summary = engine.summarise(&position, &Limits::default().with_depth(self.depth))?;
-            (nodes, vcf_nodes) = (nodes + summary.nodes, vcf_nodes + summary.four_nodes);
-        }
+        let (isa, start) = (self.isa.unwrap_or_default(), Instant::now());
+        let (nodes, vcf_nodes) = signature(isa, self.depth)?;
         let nodes_per_second = per_second(nodes, start.elapsed());
-        let moves_per_second = dispatch!(engine.isa, |simd| moves_per_second(simd, self.depth));
-        let figures =
-            Figures { isa: engine.isa.name(), nodes, vcf_nodes, nodes_per_second, moves_per_second };
+        let moves_per_second = dispatch!(isa, |simd| moves_per_second(simd, self.depth));
+        let figures = Figures { isa: isa.name(), nodes, vcf_nodes, nodes_per_second, moves_per_second };
         writeln!(
             io::stdout(),
             "{}",

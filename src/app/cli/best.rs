@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::args::SearchArgs;
 use super::board::{Drawing, spaced};
 use super::input::InputArgs;
-use crate::engine::{Answer, Score};
+use crate::engine::Report;
 use crate::game::Position;
 
 #[derive(Args)]
@@ -32,7 +32,7 @@ impl Best {
                 engine.clear();
             }
             let report = engine.best_move(&position, &limits)?;
-            Ok(Shown { answer: Answer::new(&report), position })
+            Ok(Shown { report, position })
         })
     }
 }
@@ -40,22 +40,22 @@ impl Best {
 #[derive(Serialize)]
 struct Shown {
     #[serde(flatten)]
-    answer: Answer,
+    report: Report,
     #[serde(skip)]
     position: Position,
 }
 
 impl fmt::Display for Shown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { answer, position } = self;
-        let best = answer.best.cell;
+        let Self { report, position } = self;
+        let best = report.best_move();
         Drawing::new(position).mark([best], '*').frame(Some(best)).fmt(f)?;
         writeln!(f, "move  score  win rate  line")?;
-        for line in &answer.lines {
-            let (score, percent) = (Score(line.score), 100.0 * line.win_rate);
-            writeln!(f, "{:4} {score:>6} {percent:8.1}%  {}", line.cell, spaced(&line.pv))?;
+        for line in &report.lines {
+            let (score, percent) = (line.score, 100.0 * line.score.win_rate());
+            writeln!(f, "{:4} {score:>6} {percent:8.1}%  {}", line.pv[0], spaced(&line.pv))?;
         }
-        writeln!(f, "depth {}, {} nodes, {} ms", answer.depth, answer.nodes, answer.time_ms)?;
+        writeln!(f, "depth {}, {} nodes, {} ms", report.depth, report.nodes, report.time.as_millis())?;
         writeln!(f, "best move for {}: {best}", position.to_move())
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use anstyle::Ansi256Color;
 
 use crate::game::Position;
-use crate::grid::{Color, Point};
+use crate::grid::Point;
 
 const WOOD: Ansi256Color = Ansi256Color(179);
 const WINNING: Ansi256Color = Ansi256Color(71);
@@ -41,36 +41,18 @@ impl<'a> Drawing<'a> {
     }
 
     fn symbol(&self, point: Point) -> char {
-        match (self.marks.iter().rfind(|mark| mark.0 == point), self.position.stone(point)) {
-            (Some(&(_, mark)), _) => mark,
-            (None, Some(Color::Black)) => 'X',
-            (None, Some(Color::White)) => 'O',
-            (None, None) if self.position.is_empty(point) => '.',
-            (None, None) => '#',
-        }
+        self.marks.iter().rfind(|mark| mark.0 == point).map_or(self.position.symbol(point), |mark| mark.1)
     }
 }
 
 /// Every line ends with a line break, the last one too.
 impl fmt::Display for Drawing<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let size = self.position.size();
-        let letters: String = ('a'..='z').take(size.width()).flat_map(|letter| [' ', letter]).collect();
-        writeln!(f, "  {letters}")?;
-        for y in 0..size.height() {
-            let mut row: Vec<char> =
-                (0..size.width()).flat_map(|x| [' ', self.symbol(Point::at(x, y))]).collect();
-            row.push(' ');
-            if let Some(point) = self.framed.filter(|&point| point.y() == y && size.contains(point)) {
-                (row[2 * point.x()], row[2 * point.x() + 2]) = ('(', ')');
-            }
-            let row = match self.lit {
-                Some(lit) => paint(&row, |x| lit.contains(&Point::at(x, y))),
-                None => String::from_iter(row),
-            };
-            writeln!(f, "{:2}{}", y + 1, row.trim_end())?;
-        }
-        Ok(())
+        let row_text = |y: usize, row: &[char]| match self.lit {
+            Some(lit) => paint(row, |x| lit.contains(&Point::at(x, y))),
+            None => row.iter().collect(),
+        };
+        self.position.write_diagram(f, |point| self.symbol(point), self.framed, row_text)
     }
 }
 

@@ -9,13 +9,7 @@ use serde::Serialize;
 
 use super::board::{Drawing, spaced};
 use super::input::InputArgs;
-use crate::engine::{Engine, Score};
-use crate::evaluate::{Evaluator, classic, policy_odds, score};
-use crate::game::{Error, Position};
-use crate::grid::{Bitboard, Color, Point};
-use crate::platform::simd::Portable;
-use crate::search::root_moves;
-use crate::sort::{Board, Rank, Threat};
+use crate::{Color, Engine, Error, Point, Position, Rank, Score, Threat, Threats};
 
 /// A mark for the mover's threats from each rank up, and one for the opponent's.
 const MARKS: [(Rank, [char; 2]); 4] = [
@@ -77,51 +71,36 @@ struct Prospect {
 
 impl View {
     fn new(position: Position, engine: &mut Engine, count: usize) -> Result<Self, Error> {
-        if position.outcome().is_some() {
-            return Err(Error::GameOver);
-        }
-        let (mut board, us) = (Board::new(Portable, &position), position.to_move());
-        let mut evaluator = Evaluator::new(Some(&engine.network(position.rule())), &board);
-        let (threat, replies) = board.replies();
-        let defences: Vec<Point> =
-            replies.iter().filter(|&p| threat != Threat::None && board.is_legal(p)).collect();
-        let score = match board.quick_win() {
-            Some(win) => score::win_at(win.plies),
-            None if threat != Threat::None && defences.is_empty() => -score::win_at(threat.plies_to_lose()),
-            None => evaluator.value(&mut board),
-        };
-
-        let (moves, mut odds) = (root_moves(&mut board, Bitboard::EMPTY, 1), Vec::new());
-        evaluator.policy(&mut board, &moves, |point, policy| {
-            odds.push((point, policy_odds(policy)));
-        });
-        odds.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let total: f64 = odds.iter().map(|choice| choice.1).sum();
+        let (threats, evaluation) = (Threats::new(&position)?, engine.evaluate(&position)?);
+        let (us, score) = (position.to_move(), threats.forced_score().unwrap_or(evaluation.score));
         let prospect = |point: Point, color: Color| Prospect {
-            shapes: board.scan().shapes(point, color).map(|shape| shape.to_string()),
-            rank: board.rank(point, color).to_string(),
-            score: classic::cell_score(&board, point, color),
+            shapes: threats.shapes(point, color).map(|shape| shape.to_string()),
+            rank: threats.rank(point, color).to_string(),
+            score: threats.classic_score(point, color),
         };
-        let cells = odds.iter().take(count).map(|&(cell, odds)| Cell {
-            cell,
-            policy: odds / total,
-            black: prospect(cell, Color::Black),
-            white: prospect(cell, Color::White),
+        let considered = evaluation.policy.iter().filter(|prior| prior.probability > 0.0);
+        let cells = considered.take(count).map(|prior| Cell {
+            cell: prior.point,
+            policy: prior.probability,
+            black: prospect(prior.point, Color::Black),
+            white: prospect(prior.point, Color::White),
         });
 
         let mut marks = Vec::new();
         for (rank, [ours, theirs]) in MARKS {
             for (color, mark) in [(!us, theirs), (us, ours)] {
-                marks.extend(board.at_least(rank, color).iter().map(|point| (point, mark)));
+                let marked = position.size().points().filter(|&point| threats.rank(point, color) >= rank);
+                marks.extend(marked.map(|point| (point, mark)));
             }
         }
-        let threat = match threat {
+        let threat = match threats.threat() {
             Threat::None => None,
             Threat::FourThree => Some("four-three"),
             Threat::OpenFour => Some("open four"),
             Threat::Five => Some("five"),
         };
-        let (win_rate, forbidden, cells) = (Score(score).win_rate(), position.forbidden(), cells.collect());
+        let (win_rate, forbidden, cells) = (score.win_rate(), position.forbidden(), cells.collect());
+        let (score, defences) = (score.value(), threats.defences().to_vec());
         Ok(Self { to_move: us, score, win_rate, threat, defences, forbidden, cells, marks, position })
     }
 }

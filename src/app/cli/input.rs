@@ -77,7 +77,11 @@ impl InputArgs {
         mut answer: impl FnMut(&Record) -> Result<A>,
     ) -> Result<usize> {
         let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.encoding(self.source.encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
+        decoder
+            .encoding(self.source.encoding.map(|charset| charset.0))
+            .bom_override(true)
+            .utf8_passthru(true)
+            .strip_bom(true);
         let input = BufReader::new(decoder.build(source::open(path)?));
         let mut bad = 0;
         for (number, line) in (1_u64..).zip(bounded::lines(input, MAX_LINE_BYTES)) {

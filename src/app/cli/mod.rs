@@ -6,6 +6,7 @@ mod bench;
 mod best;
 mod board;
 mod brain;
+mod choices;
 mod completions;
 mod console;
 mod convert;

@@ -17,7 +17,7 @@ use crate::grid::Size;
 use crate::opening::{
     Balance, as_moves, as_offsets, balanced_openings, is_new, named_openings, parse_openings, random_openings,
 };
-use crate::platform::STACK_BYTES;
+use crate::platform::threads::STACK_BYTES;
 
 /// The names that stand for built-in openings. The first is the default in a match.
 pub const SETS: [&str; 3] = ["balanced", "named", "none"];

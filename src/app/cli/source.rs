@@ -9,12 +9,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
-use encoding_rs::Encoding;
 use serde_json::Value;
 
 use crate::game::{Error, Position, Rule, parse_moves};
 use crate::grid::Size;
-use crate::record::{GameFile, ReadOptions, Record};
+use crate::record::{Charset, GameFile, ReadOptions, Record};
 
 const MAX_FILE_MIB: u64 = 512;
 
@@ -44,12 +43,8 @@ pub struct SourceArgs {
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
     /// The charset of a file, such as gbk or shift_jis [default: what it declares, or UTF-8]
-    #[arg(long, value_name = "NAME", value_parser = charset)]
-    pub encoding: Option<&'static Encoding>,
-}
-
-fn charset(label: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or("expected a charset such as gbk or utf-16le")
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Charset>,
 }
 
 /// A game's file, and its number there from 1.
@@ -75,7 +70,7 @@ impl SourceArgs {
     /// An error of `visit` counts as a bad game, unless it is an `io::Error`, which ends the run.
     pub fn each_game(
         &self,
-        variations: bool,
+        keeps_variations: bool,
         mut visit: impl FnMut(Record, Option<Origin>) -> Result<()>,
     ) -> Result<usize> {
         if let Some(text) = self.typed() {
@@ -87,9 +82,9 @@ impl SourceArgs {
             bad += 1;
             print_error(&error);
         };
-        let options = ReadOptions { variations, ..self.options() };
+        let options = ReadOptions { keeps_variations, ..self.options() };
         for path in self.words.iter().map(Path::new) {
-            let file = read_file(path).and_then(|bytes| GameFile::new(bytes, options).context(name(path)));
+            let file = read_file(path).and_then(|bytes| game_file(bytes, options).context(name(path)));
             let Ok(file) = file.map_err(&mut report) else { continue };
             let Ok(games) = self.select(&file).context(name(path)).map_err(&mut report) else { continue };
             for (game, record) in games {
@@ -153,8 +148,8 @@ impl SourceArgs {
         ReadOptions {
             rule: self.board.rule,
             size: self.board.size,
-            encoding: self.encoding,
-            variations: false,
+            charset: self.encoding,
+            keeps_variations: false,
         }
     }
 
@@ -165,6 +160,14 @@ impl SourceArgs {
         }
         Ok(record)
     }
+}
+
+/// As [`GameFile::new`], with the flag that mends the commonest error.
+pub fn game_file(bytes: Vec<u8>, options: ReadOptions) -> Result<GameFile> {
+    GameFile::new(bytes, options).map_err(|error| match error {
+        Error::NotText(_) => anyhow!("{error}, which needs --encoding utf-16le or utf-16be"),
+        _ => error.into(),
+    })
 }
 
 /// A file, or standard input for `-`.

@@ -79,5 +79,5 @@ fn game_file(bytes: &[u8]) -> Vec<Record> {
 }
 
 fn open(bytes: Vec<u8>) -> Result<GameFile, crate::Error> {
-    GameFile::new(bytes, ReadOptions { variations: true, ..ReadOptions::default() })
+    GameFile::new(bytes, ReadOptions::default())
 }

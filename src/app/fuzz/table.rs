@@ -1,5 +1,7 @@
 //! A table of the server: its file, and any commands in any order.
 
+use std::time::Duration;
+
 use serde_json::json;
 
 use crate::app::web::table::log::{Entry, Event, Header, read_table};
@@ -45,7 +47,8 @@ fn setup(number: usize) -> Setup {
         start: Start { rule, size, ..Start::default() },
         seats: [Seat::Person, if number & 8 == 0 { Seat::Person } else { Seat::Engine(1) }],
         opening: openings.get(number / 32).copied(),
-        clock: (number & 16 == 0).then_some(TimeControl { ms: 1000, increment_ms: 1 }),
+        clock: (number & 16 == 0)
+            .then(|| TimeControl::new(Duration::from_secs(1), Duration::from_millis(1)).unwrap()),
     }
 }
 

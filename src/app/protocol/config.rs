@@ -7,8 +7,8 @@ use anyhow::ensure;
 use serde::Deserialize;
 
 use super::info::Info;
+use crate::app::settings_file::from_toml;
 use crate::engine::MAX_THREADS;
-use crate::record::from_toml;
 
 /// The name of the file, which lies beside the program.
 pub const FILE_NAME: &str = "pbrain-tengen.toml";

@@ -26,8 +26,6 @@ use inbox::Inbox;
 use output::Output;
 use session::Session;
 
-use crate::platform::pages::return_large_blocks;
-
 /// Serves a manager until `END` or the end of the input, with the settings of the `config` file if it
 /// exists. It fails only if the output does, or if no thread can start.
 pub fn run(
@@ -44,7 +42,6 @@ pub fn run(
 
 /// Serves a manager on standard input and output, with the `pbrain-tengen.toml` beside the program.
 pub fn run_stdio() -> ExitCode {
-    return_large_blocks();
     // Piskvork takes anything on standard error for a reply, and the session outlives a failed search.
     std::panic::set_hook(Box::new(|panic| Output::new(io::stdout()).message(panic)));
     let config = std::env::current_exe().ok().map(|program| program.with_file_name(config::FILE_NAME));

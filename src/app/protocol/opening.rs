@@ -90,7 +90,7 @@ impl Soosyrv {
             if let Self::SecondSwap(count) | Self::Fifths(count) = self { count } else { fifths.len() };
 
         let (set, fourth) = moves.split_at(stones.min(3));
-        let set = Position::replay(position.rule(), position.size(), set)?;
+        let set = Position::from_points(position.rule(), position.size(), set)?;
         let mut opening = Opening::new(OpeningRule::Soosyrv8, set)?;
         let actions =
             [Action::Take(Color::White)].into_iter().chain(fourth.iter().copied().map(Action::Cell));

@@ -31,12 +31,11 @@ pub struct Settings {
     pub pondering: bool,
     /// The flags of `show_detail`.
     pub detail: u8,
-    pub seed: Option<u64>,
     /// Whether a `yx` command has come.
     pub yixin: bool,
     rule: u8,
     depth: Option<u32>,
-    nodes: Option<u64>,
+    pub nodes: Option<u64>,
     /// Bad values by key, kept for the next request for a move unless they are corrected first.
     complaints: BTreeMap<String, Error>,
 }
@@ -108,10 +107,7 @@ impl Settings {
             Info::Threads(count) => engine.set_threads(count)?,
             Info::Rule(flags) => self.rule = flags,
             Info::Level(level) => engine.set_level(level)?,
-            Info::Seed(seed) => {
-                self.seed = Some(seed);
-                engine.set_seed(self.seed);
-            }
+            Info::Seed(seed) => engine.set_seed(Some(seed)),
             Info::Pondering(on) => self.pondering = on,
             Info::Detail(detail) => self.detail = detail,
             Info::Weights(path) => load_weights(engine, &path)?,

@@ -12,7 +12,7 @@ use super::inbox::{Inbox, Received, Watch};
 use super::info::Info;
 use crate::engine::Stop;
 use crate::game::Error;
-use crate::platform::STACK_BYTES;
+use crate::platform::threads::STACK_BYTES;
 
 /// Runs `search`, and stops it at the time that `stop_at` reads from the waiting commands.
 ///

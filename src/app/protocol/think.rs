@@ -3,9 +3,6 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use rand::SeedableRng;
-use rand_pcg::Pcg64;
-
 use super::board_state::BoardState;
 use super::command::Request;
 use super::opening::Question;
@@ -13,10 +10,10 @@ use super::output::Style;
 use super::session::Session;
 use super::supervise::{interruption, supervise};
 use super::wire;
-use crate::engine::{Limits, Report, Score};
+use crate::engine::{Engine, Limits, Report, Stop};
 use crate::game::{Error, Position};
 use crate::grid::{Point, Size};
-use crate::opening::{Judge, decide, even_out};
+use crate::opening::even_out;
 
 /// Iterations that end sooner than this are reported only to a GUI that asked for detail.
 const QUIET_TIME: Duration = Duration::from_millis(500);
@@ -129,13 +126,13 @@ impl<W: Write + Send> Session<W> {
         bias: i32,
         started: Instant,
     ) -> Result<Vec<Point>, Error> {
-        let limits = self.settings.limits(game, started);
-        let nodes = limits.nodes.map_or(BALANCE_NODES, |nodes| nodes.min(BALANCE_NODES));
-        let limits = limits.with_nodes(nodes);
-        let (stones, score) = self
-            .judge(game, &limits, started, |judge| even_out(judge, position, count, bias, &limits.barred))?;
+        let nodes = self.settings.nodes.map_or(BALANCE_NODES, |nodes| nodes.min(BALANCE_NODES));
+        let limits = self.settings.limits(game, started).with_nodes(nodes);
+        let (stones, score) = self.supervised(game, started, |engine, stop| {
+            even_out(engine, position, count, bias, &limits, stop)
+        })?;
         if let Some(score) = score {
-            self.output.balance(&stones, Score(score), self.style(game));
+            self.output.balance(&stones, score, self.style(game));
         }
         Ok(stones)
     }
@@ -149,25 +146,24 @@ impl<W: Write + Send> Session<W> {
         started: Instant,
     ) -> Result<(Vec<Point>, Vec<String>), Error> {
         let opening = question.opening(position)?;
-        let mut rng = Pcg64::seed_from_u64(self.settings.seed.unwrap_or_else(rand::random));
         let limits = self.settings.limits(game, started);
-        let decision = self.judge(game, &limits, started, |judge| decide(judge, &opening, &mut rng))?;
+        let decision =
+            self.supervised(game, started, |engine, stop| opening.decide(engine, &limits, stop))?;
         Ok(question.reply(&decision))
     }
 
-    /// Runs many searches as one: under the limits of a move, and open to the same interruptions.
-    fn judge<T: Send>(
+    /// Runs work of many searches, open to the same interruptions as the search for a move.
+    fn supervised<T: Send>(
         &mut self,
         game: &BoardState,
-        limits: &Limits,
         started: Instant,
-        work: impl FnOnce(&mut Judge) -> Result<T, Error> + Send,
+        work: impl FnOnce(&mut Engine, &Stop) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
         let Self { inbox, engine, settings, .. } = self;
         supervise(
             inbox,
             |waiting| interruption(waiting, settings.clock, started, game.moves_left()),
-            |stop| work(&mut Judge::new(engine, limits, stop)),
+            |stop| work(engine, stop),
         )
     }
 

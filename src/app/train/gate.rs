@@ -8,13 +8,13 @@ use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
 use super::adjudication::DrawAdjudicator;
-use super::games::Rated;
 use super::player::{Effort, Player, rng_for};
 use crate::app::arena::Pairs;
 use crate::evaluate::score;
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Color, Size};
-use crate::opening::gate_openings;
+use crate::opening::parse_openings;
+use crate::record::ScoredMove;
 
 /// A game is over once both players have seen one of them this far ahead. Few are turned round.
 const DECIDED: i32 = 700;
@@ -28,6 +28,16 @@ impl Starts {
     pub fn built_in(rule: Rule, sizes: &[Size]) -> Self {
         Self(sizes.iter().map(|&size| (size, gate_openings(rule, size).unwrap_or_default())).collect())
     }
+}
+
+/// Other balanced openings, for judging a change to the engine. So a match does not start where a gate has.
+fn gate_openings(rule: Rule, size: Size) -> Option<Vec<Position>> {
+    let text = match (rule, size.width(), size.height()) {
+        (Rule::Freestyle, 15, 15) => include_str!("../../../openings/gate/freestyle15.txt"),
+        (Rule::Renju, 15, 15) => include_str!("../../../openings/gate/renju15.txt"),
+        _ => return None,
+    };
+    parse_openings(text, rule, size).ok()
 }
 
 /// The terms of a match.
@@ -98,7 +108,7 @@ fn play(players: [&Player; 2], effort: Effort, mut position: Position) -> Outcom
         if let Some(outcome) = position.outcome() {
             return outcome;
         }
-        let Rated { point, score } = seats[position.to_move()](&position)[0];
+        let ScoredMove { point, score } = seats[position.to_move()](&position)[0];
         if score >= score::FORCED || (score >= DECIDED && last_score <= -DECIDED) {
             return Outcome::Win(position.to_move());
         }

@@ -7,13 +7,13 @@ use std::time::Duration;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::games::Rated;
 use crate::evaluate::{Network, Weights};
 use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Size};
 use crate::opening::random_openings;
 use crate::platform::Helpers;
 use crate::platform::simd::{Isa, dispatch};
+use crate::record::ScoredMove;
 use crate::search::{Budget, Histories, Params, Search, TranspositionTable};
 use crate::solve::HardLimits;
 
@@ -55,7 +55,7 @@ impl Player {
 
     /// Starts a game with an empty memory. The closure gives a position's best move, and then any that come
     /// within `margin` of it.
-    pub fn start_game(&self, effort: Effort, margin: i32) -> impl FnMut(&Position) -> Vec<Rated> {
+    pub fn start_game(&self, effort: Effort, margin: i32) -> impl FnMut(&Position) -> Vec<ScoredMove> {
         let bytes = match effort {
             Effort::About(nodes) | Effort::Nodes(nodes) | Effort::Analysis(nodes) => nodes.saturating_mul(32),
             Effort::Time(time) => time.as_micros() as u64 * 32,
@@ -86,7 +86,7 @@ impl Player {
                 helpers: &Helpers::default(),
             };
             let result = dispatch!(isa, |simd| search.run(simd, &mut histories, &mut |_| {}));
-            result.lines.iter().map(|(score, line)| Rated { point: line[0], score: *score }).collect()
+            result.lines.iter().map(|(score, line)| ScoredMove { point: line[0], score: *score }).collect()
         }
     }
 

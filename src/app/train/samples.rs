@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::games::{CERTAIN, SelfPlayGame, Turn};
 use crate::evaluate::score::Score;
 use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Color, Point};
 use crate::platform::simd::{Isa, Simd, dispatch};
+use crate::record::self_play::CERTAIN;
+use crate::record::{SelfPlayGame, SelfPlayTurn};
 use crate::search::Params;
 use crate::solve::Fours;
 use crate::sort::{Board, Rank};
@@ -89,7 +90,7 @@ pub fn samples(rule: Rule, game: &SelfPlayGame) -> Vec<Sample> {
 
 /// The moves among which the policy chooses: those that a search would consider, and any that it has rated.
 #[inline(always)]
-pub fn choices<S: Simd>(board: &mut Board<S>, turn: &Turn) -> Bitboard {
+pub fn choices<S: Simd>(board: &mut Board<S>, turn: &SelfPlayTurn) -> Bitboard {
     let mut cells = board.replies().1;
     if board.rule().has_fouls(board.to_move()) {
         cells = cells.iter().filter(|&point| board.is_legal(point)).collect();
@@ -99,7 +100,7 @@ pub fn choices<S: Simd>(board: &mut Board<S>, turn: &Turn) -> Bitboard {
 }
 
 /// The share of the policy that each rated move should have.
-pub fn policy_target(turn: &Turn) -> impl Iterator<Item = (Point, f32)> {
+pub fn policy_target(turn: &SelfPlayTurn) -> impl Iterator<Item = (Point, f32)> {
     let rated = || turn.rivals.iter().chain([&turn.best]);
     let odds = |score: i32| ((score - turn.best.score).min(0) as f32 / TEMPERATURE).exp();
     let total: f32 = rated().map(|rated| odds(rated.score)).sum();

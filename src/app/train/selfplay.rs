@@ -11,7 +11,7 @@ use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
 use super::adjudication::DrawAdjudicator;
-use super::games::{Foreign, Rated, SelfPlayGame, SelfPlayWriter, Turn};
+use super::games::{Foreign, SelfPlayWriter};
 use super::player::{Effort, Player, rng_for};
 use super::samples::samples;
 use crate::app::arena::Shard;
@@ -19,6 +19,7 @@ use crate::evaluate::{Evaluator, Weights, policy_odds, score};
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Bitboard, Point, Size};
 use crate::platform::simd::{Isa, Simd, dispatch};
+use crate::record::{ScoredMove, SelfPlayGame, SelfPlayTurn};
 use crate::sort::Board;
 
 /// The share of games that start level. The rest teach what a bad position looks like.
@@ -29,6 +30,13 @@ const EXPLORING_MOVES: f64 = 0.12;
 const TEMPERATURE: f64 = 1.5;
 /// The nodes for each move of the game that leads to a labelled position.
 const QUICK_NODES: u64 = 1000;
+
+impl SelfPlayTurn {
+    /// A move that no search was asked about.
+    pub(super) fn unscored(point: Point) -> Self {
+        Self { played: point, best: ScoredMove { point, score: 0 }, rivals: Box::default() }
+    }
+}
 
 /// What the nodes are spent on.
 #[derive(Clone, Copy)]
@@ -114,13 +122,14 @@ impl SelfPlay<'_> {
 
     fn game(
         &self,
-        mut think: impl FnMut(&Position) -> Vec<Rated>,
+        mut think: impl FnMut(&Position) -> Vec<ScoredMove>,
         player: &Player,
         size: Size,
         rng: &mut Pcg64,
     ) -> SelfPlayGame {
         let mut position = player.opening(self.rule, size, rng.random_bool(BALANCED_GAMES), rng);
-        let mut turns: Vec<Turn> = position.moves().iter().copied().map(Turn::unscored).collect();
+        let mut turns: Vec<SelfPlayTurn> =
+            position.moves().iter().copied().map(SelfPlayTurn::unscored).collect();
         let (opening, mut adjudicator) = (turns.len() as u8, DrawAdjudicator::default());
         let outcome = loop {
             if let Some(outcome) = position.outcome() {
@@ -130,7 +139,7 @@ impl SelfPlay<'_> {
             let (best, explores) = (rated[0], rng.random_bool(EXPLORING_MOVES));
             let other = explores.then(|| dispatch!(Isa::default(), |s| explore(s, player, &position, rng)));
             let played = other.flatten().unwrap_or(best.point);
-            turns.push(Turn { played, best, rivals: rated[1..].into() });
+            turns.push(SelfPlayTurn { played, best, rivals: rated[1..].into() });
             // The last five plies of a win need no evaluation, so there is nothing to learn from them.
             if best.score >= score::win_at(5) {
                 break Outcome::Win(position.to_move());
@@ -148,10 +157,12 @@ impl SelfPlay<'_> {
         let valued = samples(self.rule, &game).into_iter().filter(|sample| sample.target.is_some());
         let opening = valued.filter_map(|sample| u8::try_from(sample.ply).ok()).choose(rng).unwrap_or(0);
         let moves: Vec<Point> = game.turns[..opening.into()].iter().map(|turn| turn.played).collect();
-        let position = Position::replay(self.rule, size, &moves).expect("the moves were just played");
+        let position = Position::from_points(self.rule, size, &moves).expect("the moves were just played");
         let best = player.start_game(Effort::Analysis(self.nodes), 0)(&position)[0];
-        let turns =
-            moves.into_iter().map(Turn::unscored).chain([Turn { best, ..Turn::unscored(best.point) }]);
+        let turns = moves
+            .into_iter()
+            .map(SelfPlayTurn::unscored)
+            .chain([SelfPlayTurn { best, ..SelfPlayTurn::unscored(best.point) }]);
         SelfPlayGame { opening, turns: turns.collect(), outcome: None, ..game }
     }
 }

@@ -3,7 +3,6 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::games::{Rated, SelfPlayGame, Turn};
 use super::samples::policy_target;
 use super::*;
 use crate::app::arena::{Pairs, Shard};
@@ -11,6 +10,7 @@ use crate::evaluate::{Architecture, Evaluator, Network, Weights};
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Color, Point, Size};
 use crate::platform::simd::Portable;
+use crate::record::{ScoredMove, SelfPlayGame, SelfPlayTurn};
 use crate::sort::Board;
 
 fn batch(rule: Rule, games: u32) -> SelfPlay<'static> {
@@ -72,13 +72,13 @@ fn self_play_resumes_after_a_torn_write_and_shards_add_up() {
 fn games_record_their_outcome_and_the_rivals_of_each_move() {
     let games = play(&SelfPlay { purpose: Purpose::Games { margin: 80 }, ..batch(Rule::Freestyle, 12) });
     for game in &games {
-        let is_won = game.turns.last().unwrap().best.score == games::CERTAIN;
+        let is_won = game.turns.last().unwrap().best.score == crate::record::self_play::CERTAIN;
         let winner = Color::of_ply(game.turns.len() - 1);
         assert_eq!(game.outcome, Some(if is_won { Outcome::Win(winner) } else { Outcome::Draw }));
     }
     let turns = || games.iter().flat_map(|game| &game.turns);
     assert!(turns().any(|turn| turn.rivals.len() > 1));
-    for Turn { best, rivals, .. } in turns() {
+    for SelfPlayTurn { best, rivals, .. } in turns() {
         assert!(
             rivals.iter().all(|rival| rival.point != best.point && rival.score >= best.score - 80),
             "{rivals:?}"
@@ -88,9 +88,12 @@ fn games_record_their_outcome_and_the_rivals_of_each_move() {
 
 #[test]
 fn a_rival_shares_the_policy_by_how_close_it_came() {
-    let rated = |x, score| Rated { point: Point::at(x, 0), score };
-    let turn =
-        Turn { played: Point::at(0, 0), best: rated(0, 100), rivals: [rated(1, 100), rated(2, 75)].into() };
+    let rated = |x, score| ScoredMove { point: Point::at(x, 0), score };
+    let turn = SelfPlayTurn {
+        played: Point::at(0, 0),
+        best: rated(0, 100),
+        rivals: [rated(1, 100), rated(2, 75)].into(),
+    };
     let mut shares: Vec<_> =
         policy_target(&turn).map(|(point, share)| (point.x(), (100.0 * share) as u32)).collect();
     shares.sort_unstable();

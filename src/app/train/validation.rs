@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::games::{SelfPlayGame, parse_games};
+use super::games::parse_games;
 use super::loss::{Loss, Metrics};
 use super::samples::{SideSamples, choices};
 use crate::evaluate::{Evaluator, Network, POLICY_UNIT, Weights, score};
 use crate::game::{Position, Rule};
 use crate::platform::simd::{Isa, Simd, dispatch};
+use crate::record::SelfPlayGame;
 use crate::sort::Board;
 
 /// Labelled positions of one rule.

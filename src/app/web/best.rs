@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::refusal::JsonBody;
 use super::{Refusal, Server};
-use crate::engine::{Answer, Limits};
+use crate::engine::{Limits, Report};
 use crate::record::{ReadOptions, Record};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -32,7 +32,7 @@ pub struct Reply {
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<Value>,
     #[serde(flatten)]
-    answer: Answer,
+    report: Report,
 }
 
 pub async fn best(
@@ -57,7 +57,7 @@ pub async fn best(
         }
         engine.search(&position, &limits, stop, |_| {})
     });
-    Ok(Json(Reply { id: record.id, answer: Answer::new(&search.result().await?) }))
+    Ok(Json(Reply { id: record.id, report: search.result().await? }))
 }
 
 impl Settings {

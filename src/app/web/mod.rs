@@ -38,7 +38,7 @@ use tokio::net::TcpListener;
 use tokio::runtime::Builder;
 use tokio::sync::Semaphore;
 
-use crate::platform::STACK_BYTES;
+use crate::platform::threads::STACK_BYTES;
 
 /// How many tables' engines may think at once. Others wait their turn, off the clock.
 const TABLE_ENGINES: usize = 16;

@@ -19,7 +19,7 @@ use tokio::time::{interval, timeout};
 use super::table::{Command, Guest};
 use super::table_task::{Handle, think};
 use super::{Refusal, Server, view};
-use crate::play::in_words;
+use crate::app::describe::in_words;
 
 const MAX_MESSAGE_KIB: usize = 4;
 /// A message up to this long is read to its end before it is refused. A longer one ends the connection.

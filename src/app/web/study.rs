@@ -9,7 +9,6 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, State};
-use encoding_rs::Encoding;
 use futures_util::stream::unfold;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -19,12 +18,12 @@ use tokio::task::spawn_blocking;
 use super::engines::Lease;
 use super::refusal::{JsonBody, Upload};
 use super::{Refusal, Server, view};
-use crate::engine::{Answer, Engine, Limits, Stop};
+use crate::engine::{Engine, Limits, Stop};
 use crate::game::{Error, Rule, parse_moves};
 use crate::grid::Size;
 use crate::play::Start;
-use crate::record::{Format, GameFile, ReadOptions, Record, Writer};
-use crate::review::{Judgement, Reviewer};
+use crate::record::{Format, GameFile, ReadOptions, Record};
+use crate::review::{Judgement, Review};
 use crate::solve::{Verdict, WinKind};
 
 const LEVEL: u8 = 10;
@@ -65,10 +64,9 @@ pub async fn open(
 
 fn read(bytes: Vec<u8>, reading: &Reading) -> Result<Value, Refusal> {
     let is_bare = str::from_utf8(&bytes).is_ok_and(|text| parse_moves(text).is_ok());
-    let encoding =
-        reading.encoding.as_ref().and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    let charset = reading.encoding.as_ref().and_then(|label| label.parse().ok());
     let (rule, size) = (is_bare.then_some(reading.rule), is_bare.then_some(reading.size));
-    let file = GameFile::new(bytes, ReadOptions { rule, size, encoding, ..ReadOptions::default() })?;
+    let file = GameFile::new(bytes, ReadOptions { rule, size, charset, keeps_variations: false })?;
     let (number, count) = (reading.game.get(), file.games().count());
     let missing = || Refusal::bad(format_args!("there is no game {number}: the file holds {count}"));
     let record = file.games().nth(number - 1).ok_or_else(missing)??;
@@ -94,8 +92,7 @@ pub async fn save(Path(file): Path<String>, JsonBody(sheet): JsonBody<Sheet>) ->
 pub fn write(record: &Record, file: &str) -> Result<Vec<u8>, Refusal> {
     let format =
         Format::of_path(file.as_ref()).ok_or_else(|| Refusal::bad("a name ends in .sgf, .psq or .txt"))?;
-    let mut writer = Writer::new(Vec::new(), format);
-    writer.write(record).and_then(|()| writer.finish()).map_err(Refusal::bad)
+    Ok(record.to_bytes(format)?)
 }
 
 pub async fn lines(
@@ -103,11 +100,10 @@ pub async fn lines(
     JsonBody(start): JsonBody<Start>,
 ) -> Result<Body, Refusal> {
     let position = start.record().position()?;
-    let limits =
-        Limits { wants_score: true, ..Limits::default().with_time(server.config.max_time).with_lines(LINES) };
+    let limits = Limits::default().with_time(server.config.max_time).with_lines(LINES).for_analysis();
     Ok(stream(server.analysis_engines.lease(start.rule, LEVEL).await?, move |engine, stop, send| {
-        let report = engine.search(&position, &limits, stop, |report| send(json!(Answer::new(report))))?;
-        Ok(json!(Answer::new(&report)))
+        let report = engine.search(&position, &limits, stop, |report| send(json!(report)))?;
+        Ok(json!(report))
     }))
 }
 
@@ -146,19 +142,19 @@ pub async fn review(
     // A move takes up to two searches as a rule. The deadline below catches a game that needs more.
     let limits = Limits::default().with_time(REVIEW_TIME.min(most / (3 * record.moves.len() as u32 + 3)));
     Ok(stream(server.analysis_engines.lease(start.rule, LEVEL).await?, move |engine, stop, send| {
-        let (mut reviewer, began) = (Reviewer { engine: std::mem::take(engine), limits }, Instant::now());
-        let review = reviewer.review(&record, |done| {
-            if stop.is_raised() || began.elapsed() > most {
-                return Err(Error::Invalid(format!(
-                    "the review needs more than the limit of {} ms",
-                    most.as_millis()
-                )));
+        let began = Instant::now();
+        let review = Review::with_progress(engine, &record, &limits, stop, |done| {
+            if began.elapsed() > most {
+                stop.raise();
             }
             send(json!({ "done": done }));
-            Ok(())
         });
-        *engine = reviewer.engine;
-        let review = review?;
+        let review = review.map_err(|error| match error {
+            Error::Stopped => {
+                Error::Invalid(format!("the review needs more than the limit of {} ms", most.as_millis()))
+            }
+            _ => error,
+        })?;
         let comments: Vec<_> = review.moves.iter().map(Judgement::comment).collect();
         Ok(json!({ "black_rates": review.black_rates(), "moves": review.moves, "comments": comments }))
     }))

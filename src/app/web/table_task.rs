@@ -39,7 +39,8 @@ impl Snapshot {
 
     /// What the running clock of a person showed.
     fn time_left(&self) -> Option<u64> {
-        self.table.game.clock(self.table.turn().filter(|_| !self.table.game.awaits_engine())?)
+        let player = self.table.turn().filter(|_| !self.table.game.awaits_engine())?;
+        Some(self.table.game.time_left(player)?.as_millis() as u64)
     }
 }
 

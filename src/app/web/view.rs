@@ -6,10 +6,11 @@ use serde_json::{Value, json};
 
 use super::table::Table;
 use super::table_task::Handle;
+use crate::app::describe::fouls;
 use crate::game::Position;
 use crate::grid::Color;
 use crate::opening::{Opening, Player, Step, opening_name};
-use crate::play::{Game, Start, fouls};
+use crate::play::{Game, Start};
 
 /// The position that a sheet leads to.
 pub fn board(sheet: &Start, position: &Position) -> Value {
@@ -42,14 +43,15 @@ pub fn table(handle: &Handle, key: &str) -> Value {
         seat["is_turn"] = is_turn.into();
         seat["is_person"] = table.holders[player].is_some().into();
         seat["is_away"] = (table.holders[player].is_some() && !is_here).into();
-        seat["clock_ms"] = game.clock(player).map(|left| left.saturating_sub(spent)).into();
+        seat["clock_ms"] =
+            game.time_left(player).map(|left| (left.as_millis() as u64).saturating_sub(spent)).into();
         seat
     });
     let watchers = present.iter().filter(|guest| !is_seated(table, &guest.key));
     let request = table.request.as_ref().map(|(player, command)| {
         json!({ "command": command, "name": table.name(*player), "is_mine": table.holds(key, *player) })
     });
-    let sheet = game.sheet();
+    let sheet = game.as_start();
     json!({
         "board": board(&sheet, game.position()),
         "sheet": sheet,
@@ -62,7 +64,7 @@ pub fn table(handle: &Handle, key: &str) -> Value {
         "allowed": game.opening().map(Opening::cells),
         "is_over": game.outcome().is_some(),
         "is_in_progress": game.is_in_progress() && table.turn().is_some(),
-        "can_undo": game.undo_to().is_some(),
+        "can_undo": game.can_undo(),
         "can_restart": is_own(table, key),
         "seats": seats,
         "request": request,
@@ -81,7 +83,7 @@ pub fn listing(id: &str, handle: &Handle, key: &str) -> Option<Value> {
             "id": id,
             "terms": terms(game),
             "status": game.status(),
-            "moves": game.sheet().moves.len(),
+            "moves": game.as_start().moves.len(),
             "is_own": is_own(table, key),
             "seats": Color::BOTH.map(|color| seat(table, color, key)),
         })
@@ -109,10 +111,11 @@ fn is_own(table: &Table, key: &str) -> bool {
 /// As in `renju · 15x15 · RIF · Kagetsu · 5+3`.
 fn terms(game: &Game) -> String {
     let (setup, position) = (game.setup(), game.position());
-    let opening = setup.opening.map(|rule| ["Swap", "Swap2", "RIF", "Soosyrv-8"][rule as usize].into());
+    let opening = setup.opening.map(|rule| rule.to_string());
     let name = setup.opening.and_then(|_| opening_name(position)).map(String::from);
-    let clock =
-        setup.clock.map(|clock| format!("{}+{}", clock.ms as f64 / 60e3, clock.increment_ms as f64 / 1e3));
+    let clock = setup.clock.map(|clock| {
+        format!("{}+{}", clock.time().as_millis() as f64 / 60e3, clock.increment().as_millis() as f64 / 1e3)
+    });
     let parts = [Some(position.rule().to_string()), Some(position.size().to_string()), opening, name, clock];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

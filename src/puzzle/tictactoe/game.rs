@@ -41,6 +41,7 @@ pub struct TicTacToe {
 }
 
 impl TicTacToe {
+    /// An empty board of 3 to 9 cells a side.
     pub fn new(size: usize, mode: Mode) -> Result<Self, Error> {
         if !(3..=9).contains(&size) {
             return Err(Error::syntax(&size.to_string(), "a size from 3 to 9"));
@@ -49,6 +50,7 @@ impl TicTacToe {
         Ok(Self { size, mode, sides: Default::default(), free, to_move: Color::Black, line: None })
     }
 
+    /// Plays for the side to move.
     pub fn play(&mut self, point: Point) -> Result<(), Error> {
         let (name, size) = (cell_name(point), self.size);
         if self.outcome().is_some() {
@@ -92,18 +94,22 @@ impl TicTacToe {
             .find(|&cell| self.free.contains(cell) && winning.line(&kept, cell).is_some())
     }
 
+    /// The cells along a side.
     pub fn size(&self) -> usize {
         self.size
     }
 
+    /// Whose turn it is.
     pub fn to_move(&self) -> Color {
         self.to_move
     }
 
+    /// The empty cells.
     pub fn free(&self) -> &Bitboard {
         &self.free
     }
 
+    /// The cells that a side holds.
     pub fn stones(&self, color: Color) -> &Bitboard {
         &self.sides[color].stones
     }
@@ -118,6 +124,7 @@ impl TicTacToe {
         self.line
     }
 
+    /// How the game ended, if it has.
     pub fn outcome(&self) -> Option<Outcome> {
         self.line.map(|_| Outcome::Win(!self.to_move)).or(self.free.is_empty().then_some(Outcome::Draw))
     }
@@ -146,6 +153,7 @@ impl fmt::Display for TicTacToe {
     }
 }
 
+/// `X` or `O`.
 pub fn sign(color: Color) -> char {
     ['X', 'O'][color]
 }

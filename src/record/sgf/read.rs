@@ -2,14 +2,12 @@
 
 use std::mem;
 
-use encoding_rs::Encoding;
-
 use super::token::{Token, Tokens};
 use crate::game::{Error, Outcome, Rule};
 use crate::grid::{Color, Point, Size};
 use crate::record::text::{self, Places};
 use crate::record::tree::Tree;
-use crate::record::{Games, Move, ReadOptions, Record, at, games_from};
+use crate::record::{Charset, Games, Move, ReadOptions, Record, games_from};
 
 const MAX_NESTING: usize = 100_000;
 
@@ -17,32 +15,29 @@ pub fn read(bytes: &[u8], options: ReadOptions) -> Games<'_> {
     let mut tokens = Tokens::new(bytes);
     let mut places = Places::default();
     games_from(move || {
-        let mut place = |offset| places.name(bytes, offset);
-        if !tokens.find_game().map_err(|cause| at(place(tokens.start), cause))? {
+        let mut place = |offset| places.find(bytes, offset);
+        if !tokens.find_game().map_err(|cause| Error::malformed(cause).at(place(tokens.start)))? {
             return Ok(None);
         }
-        let game = read_game(&mut tokens, options).map_err(|cause| at(place(tokens.start), cause))?;
-        Ok(Some(game.map_err(|(offset, error)| at(place(offset), error))))
+        let game = read_game(&mut tokens, options).map_err(|error| error.at(place(tokens.start)))?;
+        Ok(Some(game.map_err(|(offset, error)| error.at(place(offset)))))
     })
 }
 
 /// Reads to the end of a game even if it is bad, so that the next can be found. Its error has an offset.
-fn read_game(
-    tokens: &mut Tokens,
-    options: ReadOptions,
-) -> Result<Result<Record, (usize, Error)>, &'static str> {
+fn read_game(tokens: &mut Tokens, options: ReadOptions) -> Result<Result<Record, (usize, Error)>, Error> {
     let start = tokens.start;
     let mut game = GameBuilder::new(tokens.clone(), options);
     let mut problem = None;
     loop {
-        let token = tokens.next()?;
+        let token = tokens.next().map_err(Error::malformed)?;
         if let Err(error) = game.take(token) {
             problem.get_or_insert((tokens.start, error));
             game.skip_from = Some(1);
         }
         match game.forks.len() {
             0 => return Ok(problem.map_or_else(|| game.finish().map_err(|error| (start, error)), Err)),
-            MAX_NESTING.. => return Err("variations nest more than 100,000 deep"),
+            MAX_NESTING.. => return Err(Error::TooLarge("variations nest more than 100,000 deep")),
             _ => {}
         }
     }
@@ -70,12 +65,12 @@ impl GameBuilder {
         let _open_and_node = [root.next(), root.next()];
         while let Ok(Token::Value(name, value)) = root.next() {
             match &name[..] {
-                b"CA" => options.encoding = options.encoding.or(text::declared(value)),
+                b"CA" => options.charset = options.charset.or(text::declared(value)),
                 b"SZ" => record.size = size(&text::decode(value, None)).unwrap_or(record.size),
                 _ => {}
             }
         }
-        let tree = Tree::new(record, options.variations);
+        let tree = Tree::new(record, options.keeps_variations);
         let (forks, comment) = (Vec::new(), String::new());
         Self { tree, options, forks, skip_from: None, set_up_depth: 0, first: None, played: None, comment }
     }
@@ -101,7 +96,7 @@ impl GameBuilder {
     }
 
     fn property(&mut self, name: &[u8], raw: &[u8]) -> Result<(), Error> {
-        let value = unescape(raw, self.options.encoding);
+        let value = unescape(raw, self.options.charset);
         let record = &mut self.tree.record;
         let is_before_play = record.moves.is_empty() && self.played.is_none();
         match name {
@@ -114,7 +109,7 @@ impl GameBuilder {
             b"SZ" if is_before_play => record.size = size(&value)?,
             // The moves so far, variations too, have been held to the board as it was.
             b"SZ" if record.size != size(&value)? => {
-                return Err(Error::Invalid("the size changes after the first move".into()));
+                return Err(Error::malformed("the size changes after the first move"));
             }
             b"RU" => record.rule = self.options.rule.or(rule(&value)).unwrap_or(record.rule),
             b"RE" => record.result = result(&value),
@@ -174,7 +169,7 @@ impl GameBuilder {
             self.skip_from = Some(self.forks.len());
             return Ok(());
         } else if self.tree.ply() > 0 {
-            return Err(Error::Invalid("stones are added or removed after the first move".into()));
+            return Err(Error::malformed("stones are added or removed after the first move"));
         }
         let Record { size, set_up, .. } = &mut self.tree.record;
         let (from, to) = value.split_once(':').unwrap_or((value, value));
@@ -201,7 +196,7 @@ impl GameBuilder {
 }
 
 /// A backslash makes the next character plain, or joins two lines.
-fn unescape(raw: &[u8], charset: Option<&'static Encoding>) -> String {
+fn unescape(raw: &[u8], charset: Option<Charset>) -> String {
     let text = text::decode(raw, charset).replace("\r\n", "\n").replace('\r', "\n");
     let mut chars = text.trim().chars();
     let mut plain = String::new();

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use crate::app::cli::board::{Drawing, spaced};
+use crate::app::describe::fouls;
 use crate::grid::Color;
 use crate::opening::{Opening, Step};
-use crate::play::{Game, fouls};
+use crate::play::Game;
 
 pub const HELP: &str = "\
 h8           play on a cell
@@ -28,7 +29,7 @@ impl fmt::Display for Screen<'_> {
         let (game, position) = (self.game, self.game.position());
         let fouls: Vec<_> = fouls(position).map(|(point, _)| point).collect();
         let fifths = game.opening().map_or(&[][..], Opening::fifths);
-        let moves = game.sheet().moves;
+        let moves = game.as_start().moves;
         let drawing = Drawing::new(position).mark(fouls.clone(), '!').mark(fifths.iter().copied(), '?');
         let drawing = drawing.frame(moves.last().copied().flatten());
         writeln!(f)?;
@@ -36,7 +37,7 @@ impl fmt::Display for Screen<'_> {
         for color in Color::BOTH {
             let player = game.holder(color);
             let label = if self.has_color { ["Black", "White"] } else { ["Black (X)", "White (O)"] }[color];
-            let clock = game.clock(player).map(|ms| ms.div_ceil(1000));
+            let clock = game.time_left(player).map(|left| left.as_millis().div_ceil(1000));
             let clock = clock.map(|seconds| format!("  {}:{:02}", seconds / 60, seconds % 60));
             let name = game.engine_name(player).unwrap_or("person".into());
             writeln!(f, "{label}: {name}{}", clock.unwrap_or_default())?;

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -10,13 +10,14 @@ use super::screen::{HELP, Screen};
 use crate::app::cli::args::SearchArgs;
 use crate::app::cli::atomic_file::save;
 use crate::app::cli::console::{Console, Input};
-use crate::app::cli::source::{name, read_file};
+use crate::app::cli::source::{game_file, name, read_file};
+use crate::app::describe::in_words;
 use crate::engine::{Engine, Limits};
 use crate::game::Error;
 use crate::grid::Color;
 use crate::opening::{Action, Player, Step};
-use crate::play::{Game, Seat, Setup, Start, in_words};
-use crate::record::{Format, GameFile, ReadOptions, Writer};
+use crate::play::{Game, Seat, Setup, Start};
+use crate::record::{Format, ReadOptions};
 
 struct Session {
     game: Game,
@@ -55,7 +56,7 @@ impl Session {
     fn flag_falls(&mut self) -> io::Result<bool> {
         let (was_on, elapsed) = (self.game.turn().is_some(), self.since.elapsed());
         self.since += elapsed;
-        self.game.elapse(elapsed.as_millis() as u64);
+        self.game.elapse(elapsed);
         let has_fallen = was_on && self.game.turn().is_none();
         if has_fallen {
             self.show()?;
@@ -85,9 +86,9 @@ impl Session {
 
     fn person_turn(&mut self) -> Result<()> {
         self.flag_falls()?;
-        let left = self.game.turn().and_then(|player| self.game.clock(player));
+        let left = self.game.turn().and_then(|player| self.game.time_left(player));
         let prompt = if self.game.turn().is_some() { ">" } else { "undo, restart, save FILE or quit >" };
-        let input = self.console.ask(prompt, left.map(Duration::from_millis))?;
+        let input = self.console.ask(prompt, left)?;
         if self.flag_falls()? {
             return Ok(());
         }
@@ -169,7 +170,7 @@ impl Session {
         ensure!(path != Path::new("-"), "standard input is the keyboard: name a file");
         let bytes = read_file(path)?;
         let game = || {
-            let record = GameFile::new(bytes, self.options)?.games().next().context("it holds no game")??;
+            let record = game_file(bytes, self.options)?.games().next().context("it holds no game")??;
             anyhow::Ok(Game::new(Setup { start: Start::of(&record), opening: None, ..self.seated() })?)
         };
         game().with_context(|| name(path))
@@ -183,12 +184,11 @@ impl Session {
 
     fn save(&mut self, path: &Path) -> Result<()> {
         let format = Format::of_path(path).context("the name must end in .sgf, .psq or .txt")?;
-        let mut writer = Writer::new(Vec::new(), format);
-        writer.write(&self.game.record(|player| self.game.engine_name(player)))?;
+        let bytes = self.game.record(|player| self.game.engine_name(player)).to_bytes(format)?;
         if path.exists() && self.console.confirm(&format!("Replace {}?", name(path)))? != Some(true) {
             bail!("{} is left as it was", name(path));
         }
-        save(path, &writer.finish()?)?;
+        save(path, &bytes)?;
         Ok(self.console.say(format_args!("Saved {}.", name(path)))?)
     }
 }

@@ -10,15 +10,15 @@ use std::{fmt, io};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use serde::{Serialize, Serializer};
-use serde_json::json;
+use serde::Serialize;
 
 use super::args::SearchArgs;
 use super::atomic_file::{AtomicFile, cannot_write};
 use super::input::InputArgs;
 use super::source::printable;
+use crate::engine::{Engine, Limits, Stop};
 use crate::record::{Format, Record, Writer};
-use crate::review::{self, Reviewer, annotated};
+use crate::review;
 
 const DEFAULT_TIME_MS: u32 = 200;
 /// How often progress is told where there is no terminal to draw a bar on.
@@ -55,11 +55,10 @@ impl Review {
         for path in self.sgf.iter().chain(&self.html) {
             AtomicFile::new(path, self.force)?;
         }
-        let mut reviewer =
-            Reviewer { engine: self.search.engine()?, limits: self.search.limits_or(DEFAULT_TIME_MS) };
+        let (mut engine, limits) = (self.search.engine()?, self.search.limits_or(DEFAULT_TIME_MS));
         let mut reviews = Vec::new();
         let status = self.input.answer_each(|_, record| {
-            let review = review_with_progress(&mut reviewer, record)?;
+            let review = review_with_progress(&mut engine, record, &limits)?;
             reviews.extend((self.sgf.is_some() || self.html.is_some()).then(|| review.clone()));
             Ok(Answer(review))
         });
@@ -68,7 +67,7 @@ impl Review {
             self.export(self.html.as_deref(), is_whole, |file| html::write_html(&reviews, file))?;
             self.export(self.sgf.as_deref(), is_whole, |file| {
                 let mut writer = Writer::new(file, Format::Sgf);
-                reviews.iter().try_for_each(|review| writer.write(&annotated(review)))
+                reviews.iter().try_for_each(|review| writer.write(&review.annotated()))
             })?;
         }
         status
@@ -93,30 +92,22 @@ impl Review {
     }
 }
 
-fn review_with_progress(reviewer: &mut Reviewer, record: &Record) -> Result<review::Review> {
+fn review_with_progress(engine: &mut Engine, record: &Record, limits: &Limits) -> Result<review::Review> {
     let task = format!("reviewing {} moves", record.moves.len());
     let style = ProgressStyle::with_template("{msg} {bar:20} {pos}% {eta}").expect("the template is valid");
     let bar = ProgressBar::new(100).with_style(style).with_message(task.clone());
     let (bar, mut logged) = (bar.with_finish(ProgressFinish::AndClear), Instant::now());
-    Ok(reviewer.review(record, |done| {
+    Ok(review::Review::with_progress(engine, record, limits, &Stop::default(), |done| {
         bar.set_position((100.0 * done) as u64);
         if bar.is_hidden() && logged.elapsed() >= LOG_EVERY {
             logged = Instant::now();
             eprintln!("{task}: {}%", bar.position());
         }
-        Ok(())
     })?)
 }
 
+#[derive(Serialize)]
 struct Answer(review::Review);
-
-impl Serialize for Answer {
-    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        let review::Review { record, moves } = &self.0;
-        json!({"rule": record.rule, "size": record.size, "players": record.players, "moves": moves})
-            .serialize(output)
-    }
-}
 
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

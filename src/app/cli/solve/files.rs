@@ -9,12 +9,11 @@ use anyhow::{Context, Result, ensure};
 use encoding_rs::UTF_8;
 use serde_json::json;
 
-use super::tree;
 use crate::app::cli::atomic_file::save;
 use crate::app::cli::board::spaced;
 use crate::app::cli::input::print_line;
 use crate::app::cli::source::{name, open, print_error, read_file};
-use crate::record::{Format, Writer};
+use crate::record::{Format, Record};
 use crate::solve::Proof;
 
 /// Refuses, before any search, a place that cannot take a proof or that holds anything but an earlier one.
@@ -33,9 +32,7 @@ pub fn ensure_replaceable(path: &Path) -> Result<()> {
 
 pub fn write(path: &Path, proof: &Proof) -> Result<()> {
     let bytes = if Format::of_path(path) == Some(Format::Sgf) {
-        let mut writer = Writer::new(Vec::new(), Format::Sgf);
-        writer.write(&tree::record(proof)?)?;
-        writer.finish()?
+        Record::from_proof(proof)?.to_bytes(Format::Sgf)?
     } else {
         proof.to_json().into_bytes()
     };

@@ -1,7 +1,6 @@
 //! `tengen solve`: finds a forced win, and writes or checks its proof.
 
 mod files;
-mod tree;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -18,7 +17,6 @@ use super::input::InputArgs;
 use super::source::name;
 use crate::engine::Solution;
 use crate::game::Position;
-use crate::grid::Point;
 use crate::solve::{Verdict, WinKind};
 
 #[derive(Args)]
@@ -63,30 +61,20 @@ impl Solve {
             let path = self.proof.clone().map(|path| if count == 1 { path } else { numbered(&path, count) });
             path.as_deref().map(files::ensure_replaceable).transpose()?;
             let solution = engine.solve(&position, kind, &limits)?;
-            let mut answer = Answer::new(position, self.kind, &solution);
+            let mut written = None;
             if let (Some(path), Verdict::Win(proof)) = (path, &solution.verdict) {
                 files::write(&path, proof)?;
-                answer.proof = Some(name(&path));
+                written = Some(name(&path));
             }
-            Ok(answer)
+            Ok(Answer { solution, proof: written, position, kind: self.kind })
         })
     }
 }
 
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Finding {
-    Win,
-    None,
-    Unknown,
-}
-
 #[derive(Serialize)]
 struct Answer {
-    result: Finding,
-    line: Vec<Point>,
-    nodes: u64,
-    time_ms: u64,
+    #[serde(flatten)]
+    solution: Solution,
     #[serde(skip_serializing_if = "Option::is_none")]
     proof: Option<String>,
     #[serde(skip)]
@@ -95,31 +83,21 @@ struct Answer {
     kind: Kind,
 }
 
-impl Answer {
-    fn new(position: Position, kind: Kind, solution: &Solution) -> Self {
-        let (result, line) = match &solution.verdict {
-            Verdict::Win(proof) => (Finding::Win, proof.line()),
-            Verdict::None => (Finding::None, Vec::new()),
-            Verdict::Unknown => (Finding::Unknown, Vec::new()),
-        };
-        let time_ms = (solution.time.as_secs_f64() * 1e3).round() as u64;
-        Self { result, line, nodes: solution.nodes, time_ms, proof: None, position, kind }
-    }
-}
-
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (first, side) = (self.line.first().copied(), self.position.to_move());
+        let Solution { verdict, nodes, time } = &self.solution;
+        let line = if let Verdict::Win(proof) = verdict { proof.line() } else { Vec::new() };
+        let (first, side) = (line.first().copied(), self.position.to_move());
         let means = match self.kind {
             Kind::Vcf => "fours",
             Kind::Vct => "threats",
         };
         Drawing::new(&self.position).mark(first, '*').frame(first).fmt(f)?;
-        writeln!(f, "{} nodes, {} ms", self.nodes, self.time_ms)?;
-        match self.result {
-            Finding::Win => writeln!(f, "{side} wins by {means}: {}", spaced(&self.line))?,
-            Finding::None => writeln!(f, "{side} has no win by {means}")?,
-            Finding::Unknown => {
+        writeln!(f, "{nodes} nodes, {:.0} ms", time.as_secs_f64() * 1e3)?;
+        match verdict {
+            Verdict::Win(_) => writeln!(f, "{side} wins by {means}: {}", spaced(&line))?,
+            Verdict::None => writeln!(f, "{side} has no win by {means}")?,
+            Verdict::Unknown => {
                 writeln!(f, "unknown: a limit was reached before {side} had a win by {means}")?
             }
         }

@@ -13,9 +13,9 @@ use super::EngineSpec;
 use crate::app::arena::{Contestant, Entrant, Setup, Sprt};
 use crate::app::cli::openings::{SETS, load_openings};
 use crate::app::cli::source::{name, read_file};
+use crate::app::settings_file::from_toml;
 use crate::game::Rule;
 use crate::grid::{Point, Size};
-use crate::record::from_toml;
 
 #[derive(clap::Args, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -17,7 +17,7 @@ use super::source::read_file;
 use crate::evaluate::Weights;
 use crate::game::Rule;
 use crate::grid::Size;
-use crate::platform::STACK_BYTES;
+use crate::platform::threads::STACK_BYTES;
 
 /// How near the best move a rival must come to be scored in self-play.
 const MARGIN: i32 = 60;

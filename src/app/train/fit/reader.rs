@@ -11,8 +11,8 @@ use crate::evaluate::features::{self, Codebook, Context, PATTERN_REACH};
 use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Direction, Point, Size};
 use crate::platform::simd::Simd;
-use crate::scan::{Plane, plane, slot};
-use crate::sort::Board;
+use crate::scan::{Plane, Scan, plane, slot};
+use crate::sort::{Board, Stencil};
 
 /// The pairs of cells that a move sees: one for each direction and distance.
 const RAYS: usize = Direction::ALL.len() * PATTERN_REACH;
@@ -76,7 +76,7 @@ impl<S: Simd> Reader<S> {
         for (now, sample) in samples.iter().enumerate() {
             for turn in &game.turns[board.ply()..sample.ply.into()] {
                 board.make(turn.played);
-                stale |= features::seen_by(board.scan(), turn.played);
+                stale |= seen_by(board.scan(), turn.played);
             }
             // A foul can come and go while its lines stay the same, so its cell lasts for one question.
             let mut fouls = Vec::new();
@@ -145,4 +145,11 @@ impl Features {
         let (ranks, phase) = (features::best_ranks(board), features::phase(board));
         self.questions.push(Question { ranks, phase, choices: first..self.points.len() });
     }
+}
+
+/// The cells whose lines a stone changes, and its own.
+#[inline(always)]
+fn seen_by(scan: &Scan, point: Point) -> Bitboard {
+    const LINES: [Stencil; 2] = [Stencil::new(0, 4), Stencil::new(0, 5)];
+    LINES[scan.reach() - 4].at(point)
 }

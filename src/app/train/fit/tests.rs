@@ -88,8 +88,10 @@ fn the_integer_network_agrees_with_the_float_one() {
             for ((sample, question), value) in asked.zip(&tape.values[outputs.values.range()]) {
                 let moves: Vec<_> =
                     side_samples.game.turns[..sample.ply.into()].iter().map(|turn| turn.played).collect();
-                let mut board =
-                    Board::new(Portable, &Position::replay(rule, side_samples.game.size, &moves).unwrap());
+                let mut board = Board::new(
+                    Portable,
+                    &Position::from_points(rule, side_samples.game.size, &moves).unwrap(),
+                );
                 let mut evaluator = Evaluator::new(Some(&network), &board);
                 compare(
                     0,

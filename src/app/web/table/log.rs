@@ -1,5 +1,7 @@
 //! A table as the server stores it: JSON lines, a header and then all that happened, in order.
 
+use std::time::Duration;
+
 use encoding_rs::UTF_8;
 use serde::{Deserialize, Serialize};
 
@@ -54,7 +56,7 @@ impl Table {
     pub(crate) fn after(&self, entry: &Entry) -> Result<Self, Error> {
         let mut next = self.clone();
         if self.turn().is_some() {
-            next.change(|game| game.elapse(entry.ms));
+            next.change(|game| game.elapse(Duration::from_millis(entry.ms)));
             if next.turn().is_none() {
                 return Ok(next);
             }

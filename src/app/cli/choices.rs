@@ -1,0 +1,38 @@
+//! The library's enums as values of flags, with the help for each.
+
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+use crate::opening::OpeningRule;
+use crate::record::Format;
+
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Sgf, Self::Psq, Self::Moves]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Sgf => ("sgf", "SGF, with names, results, comments and variations"),
+            Self::Psq => ("psq", "Piskvork's, with names and times"),
+            Self::Moves => ("moves", "One move list a line"),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
+}
+
+impl ValueEnum for OpeningRule {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let help = match self {
+            Self::Swap => "Three stones anywhere, and the opponent picks a colour",
+            Self::Swap2 => "As Swap, but the opponent may add two stones and hand the choice back",
+            Self::Rif => "A named opening and a swap; Black then offers two fifth moves, and White keeps one",
+            Self::Soosyrv8 => "As RIF, but White asks for 1 to 8 fifth moves, and Black may swap again",
+        };
+        Some(PossibleValue::new(self.keyword()).help(help))
+    }
+}

@@ -1,0 +1,44 @@
+//! The result of a game, and what brought it about.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::Foul;
+use crate::grid::Color;
+
+/// How a game ended. It prints and serializes as `black`, `white` or `draw`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// By a winning line or, for White in renju, by Black's foul.
+    Win(Color),
+    /// The board is full.
+    Draw,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Win(color) => color.fmt(f),
+            Self::Draw => f.pad("draw"),
+        }
+    }
+}
+
+impl Serialize for Outcome {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.collect_str(self)
+    }
+}
+
+/// What on the board ended a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Ending {
+    /// A [winning line](super::Position::winning_line).
+    Line,
+    /// Black's last move, in renju.
+    Foul(Foul),
+    /// No cell is empty.
+    FullBoard,
+}
