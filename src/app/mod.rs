@@ -8,6 +8,7 @@ mod flip_attempt;
 #[cfg(any(test, fuzzing))]
 mod fuzz;
 mod jsonl;
+mod limit_keys;
 mod lock;
 mod page;
 mod protocol;

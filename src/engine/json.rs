@@ -9,11 +9,11 @@ use crate::solve::Verdict;
 #[derive(Serialize)]
 struct ReportJson<'a> {
     #[serde(flatten)]
-    best: Option<&'a Line>,
+    best: Option<&'a LineJson<'a>>,
     depth: u32,
     nodes: u64,
     time_ms: u64,
-    lines: &'a [Line],
+    lines: &'a [LineJson<'a>],
 }
 
 #[derive(Serialize)]
@@ -25,6 +25,8 @@ struct LineJson<'a> {
     mate: Option<i32>,
     win_rate: f64,
     pv: &'a [Point],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    equivalent: Option<&'a [Point]>,
 }
 
 #[derive(Serialize)]
@@ -38,25 +40,24 @@ struct SolutionJson {
 /// The object that `tengen best --json` prints.
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        let Self { lines, depth, nodes, time, .. } = self;
-        let time_ms = time.as_millis() as u64;
-        ReportJson { best: lines.first(), depth: *depth, nodes: *nodes, time_ms, lines }.serialize(output)
+        let lines: Vec<_> = self.lines.iter().map(|line| LineJson::new(line, self.is_distinct)).collect();
+        let (depth, nodes, time_ms) = (self.depth, self.nodes, self.time.as_millis() as u64);
+        ReportJson { best: lines.first(), depth, nodes, time_ms, lines: &lines }.serialize(output)
     }
 }
 
-/// One of the `lines` that `tengen best --json` prints.
-impl Serialize for Line {
-    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        let cell = self.pv.first().copied();
-        let json = LineJson {
+impl<'a> LineJson<'a> {
+    fn new(line: &'a Line, is_distinct: bool) -> Self {
+        let cell = line.pv.first().copied();
+        Self {
             cell,
             point: cell.map(|cell| [cell.x(), cell.y()]),
-            score: self.score.value(),
-            mate: self.score.mate(),
-            win_rate: (self.score.win_rate() * 1e4).round() / 1e4,
-            pv: &self.pv,
-        };
-        json.serialize(output)
+            score: line.score.value(),
+            mate: line.score.mate(),
+            win_rate: (line.score.win_rate() * 1e4).round() / 1e4,
+            pv: &line.pv,
+            equivalent: is_distinct.then_some(&line.equivalent),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
+use super::Line;
 use crate::evaluate::{classic, score};
 use crate::game::{Error, Position};
 use crate::grid::{Bitboard, Color, Point};
@@ -33,7 +34,7 @@ impl Level {
         known.then_some(Self(level)).ok_or(Error::NoSuchLevel(level))
     }
 
-    pub fn style(self, position: &Position) -> Style {
+    pub fn style(self, position: &Position, is_analysis: bool) -> Style {
         let (nodes, lines, noise) = match self.0 {
             ..=2 => (1, 5, 500),
             3 => (1, 4, 200),
@@ -46,17 +47,17 @@ impl Level {
             _ => (u64::MAX, 1, 0),
         };
         let nodes = (self != Self::FULL).then_some(nodes);
-        let opening = position.moves().len() < OPENING_STONES;
+        let opening = !is_analysis && position.moves().len() < OPENING_STONES;
         if opening { Style { nodes, lines: 8, noise: noise.max(40) } } else { Style { nodes, lines, noise } }
     }
 }
 
 impl Style {
     /// Moves the chosen line to the front. A forced result is never left to chance.
-    pub fn choose(&self, result: &mut SearchResult, rng: &mut impl Rng) {
-        let lines = &mut result.lines;
-        if !score::is_forced(lines[0].0) {
-            let noisy = lines.iter().take(self.lines).map(|line| line.0 + rng.random_range(0..=self.noise));
+    pub fn choose(&self, lines: &mut [Line], rng: &mut impl Rng) {
+        if lines[0].score.mate().is_none() {
+            let noisy =
+                lines.iter().take(self.lines).map(|line| line.score.0 + rng.random_range(0..=self.noise));
             let chosen = noisy.enumerate().min_by_key(|&(_, score)| -score).map_or(0, |(index, _)| index);
             lines[..=chosen].rotate_right(1);
         }

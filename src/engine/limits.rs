@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::grid::Point;
+use crate::game::{Error, Position};
+use crate::grid::{Bitboard, Point};
 use crate::platform::Stop;
 use crate::search::Budget;
 use crate::solve::HardLimits;
@@ -10,6 +11,13 @@ use crate::solve::HardLimits;
 /// When a search ends, and what it considers. The first limit reached ends it.
 ///
 /// With no limit of time, depth or nodes, a search goes on until it is stopped or has nothing left to learn.
+///
+/// # Playing and analysing
+///
+/// By default a search is for *play*: below three stones it draws its move from those close to the best, so that
+/// games differ, and it builds on the searches before it. More than one line, [`Self::with_random`] set to false
+/// and [`Self::for_analysis`] each make it *analysis*. At full strength its first line is then the best one found.
+/// On one thread with a limit of nodes or depth it starts from a cleared engine, so its answer repeats.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
     pub(crate) time: Option<Duration>,
@@ -19,6 +27,9 @@ pub struct Limits {
     pub(crate) nodes: Option<u64>,
     pub(crate) lines: usize,
     pub(crate) barred: Vec<Point>,
+    pub(crate) allowed: Option<Vec<Point>>,
+    pub(crate) is_distinct: bool,
+    pub(crate) is_not_random: bool,
     /// The score matters as much as the move, so a forced move gets its full time too.
     pub(crate) wants_score: bool,
 }
@@ -60,11 +71,55 @@ impl Limits {
         Self { barred: barred.into_iter().collect(), ..self }
     }
 
-    /// Asks for analysis rather than play. The score matters as much as the move, so even a forced move is
-    /// searched for the whole time.
+    /// Plays only one of these moves. A search fails if any is no empty cell, or if all are fouls or barred.
+    #[must_use]
+    pub fn with_allowed(self, allowed: impl IntoIterator<Item = Point>) -> Self {
+        Self { allowed: Some(allowed.into_iter().collect()), ..self }
+    }
+
+    /// If true, moves that a symmetry of the position makes equal share one line, as its
+    /// [`equivalent`](crate::Line::equivalent) moves. By default each has a line of its own.
+    #[must_use]
+    pub fn with_distinct(self, is_distinct: bool) -> Self {
+        Self { is_distinct, ..self }
+    }
+
+    /// If false, chance plays no part. A level below 10 still errs, and always in the same way.
+    #[must_use]
+    pub fn with_random(self, is_random: bool) -> Self {
+        Self { is_not_random: !is_random, ..self }
+    }
+
+    /// Chance plays no part, and even a forced move is searched for the whole time, since its score is wanted.
     #[must_use]
     pub fn for_analysis(self) -> Self {
-        Self { wants_score: true, ..self }
+        Self { wants_score: true, ..self.with_random(false) }
+    }
+
+    pub(super) fn is_analysis(&self) -> bool {
+        self.is_not_random || self.lines > 1
+    }
+
+    /// Whether the search may end on a count of its work, which unlike the clock is the same each time.
+    pub(super) fn counts_work(&self) -> bool {
+        self.nodes.is_some() || self.depth.is_some_and(|depth| depth < Budget::MAX_DEPTH)
+    }
+
+    /// The empty cells that are barred, or not allowed.
+    pub(super) fn excluded(&self, position: &Position) -> Result<Bitboard, Error> {
+        let barred: Bitboard =
+            self.barred.iter().copied().filter(|&point| position.is_empty(point)).collect();
+        let Some(allowed) = &self.allowed else { return Ok(barred) };
+        allowed.iter().try_for_each(|&point| position.check_empty(point))?;
+        let left = allowed.iter().copied().collect::<Bitboard>() - barred;
+        if !left.iter().any(|point| position.is_legal(point)) {
+            return Err(Error::NothingAllowed);
+        }
+        Ok(position
+            .size()
+            .points()
+            .filter(|&point| position.is_empty(point) && !left.contains(point))
+            .collect())
     }
 
     /// The limits as the search takes them, counted from now.

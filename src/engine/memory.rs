@@ -1,10 +1,12 @@
-//! How large the transposition table is.
+//! How a limit of memory is shared out between the network, the threads and the tables.
 
 use crate::search::{Budget, TranspositionTable};
 
 const MIB: usize = 1 << 20;
-/// The program, its weights and the tables of every rule.
-const RESERVED: usize = 22 * MIB;
+/// The code, the stacks and the embedded weights of a program such as `pbrain-tengen`.
+const PROGRAM: usize = 11 * MIB;
+/// The unfolded network, the weights that it is made from, and the scan's tables for every rule.
+const NETWORK: usize = 11 * MIB;
 const PER_THREAD: usize = 2 * MIB;
 const SMALLEST: usize = MIB / 4;
 const LARGEST_DEFAULT: usize = 256 * MIB;
@@ -18,6 +20,7 @@ const BYTES_PER_NODE: f64 = 32.0;
 pub struct Memory {
     pub hash: Option<usize>,
     pub process: Option<usize>,
+    pub engine: Option<usize>,
     /// With the size that was asked for.
     table: Option<(usize, TranspositionTable)>,
 }
@@ -58,7 +61,19 @@ impl Memory {
         self.hash.unwrap_or(LARGEST_DEFAULT).min(left).max(SMALLEST)
     }
 
+    /// The threads may take three quarters of the room. More would gain less than the table loses.
+    pub fn most_threads(&self) -> usize {
+        (self.room() / 4 * 3 / PER_THREAD).max(1)
+    }
+
+    /// What is left for the tables.
     fn allowed(&self, threads: usize) -> usize {
-        self.process.map_or(usize::MAX, |limit| limit.saturating_sub(RESERVED + threads * PER_THREAD))
+        self.room().saturating_sub(threads * PER_THREAD)
+    }
+
+    /// What the limits leave for the threads and the tables together.
+    fn room(&self) -> usize {
+        let by_process = self.process.map(|limit| limit.saturating_sub(PROGRAM));
+        by_process.into_iter().chain(self.engine).min().unwrap_or(usize::MAX).saturating_sub(NETWORK)
     }
 }

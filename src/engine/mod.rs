@@ -1,11 +1,13 @@
-//! The facade: a position and limits in; a move and a report out.
+//! The facade of the pipeline: the [`Engine`] with its settings, and all that it can be asked.
 
 mod evaluation;
 mod json;
 mod level;
 mod limits;
 mod memory;
+mod mirrors;
 mod report;
+mod search;
 mod signature;
 mod solve;
 mod threats;
@@ -16,8 +18,6 @@ pub use evaluation::{Evaluation, Prior};
 pub use level::Level;
 pub use limits::Limits;
 use memory::Memory;
-use rand::{Rng, SeedableRng};
-use rand_pcg::Pcg64;
 pub use report::{Line, Report};
 pub use signature::signature;
 pub use solve::Solution;
@@ -25,12 +25,11 @@ pub use threats::Threats;
 
 pub use crate::evaluate::score::Score;
 use crate::evaluate::{Network, Weights};
-use crate::game::{Error, Position, Rule};
-use crate::grid::Bitboard;
+use crate::game::{Error, Rule};
+use crate::platform::Helpers;
 pub use crate::platform::Stop;
-use crate::platform::simd::{Isa, dispatch};
-use crate::platform::{Helpers, new_rng};
-use crate::search::{Budget, Histories, Params, Search, SearchResult};
+use crate::platform::simd::Isa;
+use crate::search::Histories;
 
 pub const MAX_THREADS: usize = 256;
 
@@ -114,6 +113,11 @@ impl Engine {
         Ok(())
     }
 
+    /// The threads that a search will use: those that were set, or fewer if a memory limit has no room for them.
+    pub fn threads(&self) -> usize {
+        self.threads.min(self.memory.most_threads())
+    }
+
     /// Plays at a level from 1, the classic player, to 10, full strength.
     pub fn set_level(&mut self, level: u8) -> Result<(), Error> {
         // As released, the variant is `Invalid`.
@@ -126,18 +130,21 @@ impl Engine {
         self.seed = seed;
     }
 
-    pub(crate) fn seed(&self) -> Option<u64> {
-        self.seed
-    }
-
     /// Sizes the transposition table in bytes. By default it grows with the searches, up to 256 MiB.
     pub fn set_hash_size(&mut self, bytes: Option<usize>) {
         self.memory.hash = bytes;
     }
 
-    /// Keeps the whole process under this many bytes, by shrinking the transposition table if need be.
+    /// Keeps the whole process under this many bytes, as a Gomocup manager asks. It takes the process for a small
+    /// program with this one engine in it. Any other wants [`Self::set_engine_memory_limit`].
     pub fn set_memory_limit(&mut self, bytes: Option<usize>) {
         self.memory.process = bytes;
+    }
+
+    /// Keeps what this engine allocates under this many bytes, by a smaller transposition table and fewer threads.
+    /// The network and one thread need 14 MiB, whatever the limit.
+    pub fn set_engine_memory_limit(&mut self, bytes: Option<usize>) {
+        self.memory.engine = bytes;
     }
 
     /// Evaluates with the weights in this file's bytes in place of the embedded ones, under every rule.
@@ -153,84 +160,11 @@ impl Engine {
         self.histories.clear();
     }
 
-    /// Chooses a move. It fails only if the game is over or a thread cannot start.
-    pub fn best_move(&mut self, position: &Position, limits: &Limits) -> Result<Report, Error> {
-        self.search(position, limits, &Stop::default(), |_| {})
-    }
-
-    /// As [`Self::best_move`], but it can be stopped, and it reports after each iteration.
-    pub fn search(
-        &mut self,
-        position: &Position,
-        limits: &Limits,
-        stop: &Stop,
-        mut progress: impl FnMut(&Report),
-    ) -> Result<Report, Error> {
-        let budget = limits.budget(stop);
-        let start = budget.hard.start;
-        let report = |result: &SearchResult| {
-            let mut report = Report::new(result, start.elapsed());
-            report.lines.truncate(limits.lines.max(1));
-            report
-        };
-        let result = self.think(position, limits, budget, &mut |result| progress(&report(result)))?;
-        Ok(report(&result))
-    }
-
-    /// Among how many of its best lines it picks its move in this position.
-    pub(crate) fn choices(&self, position: &Position) -> usize {
-        self.level.style(position).lines
-    }
-
-    fn think(
-        &mut self,
-        position: &Position,
-        limits: &Limits,
-        mut budget: Budget,
-        progress: &mut dyn FnMut(&SearchResult),
-    ) -> Result<SearchResult, Error> {
-        if position.outcome().is_some() {
-            return Err(Error::GameOver);
-        }
-        let barred: Bitboard =
-            limits.barred.iter().copied().filter(|&point| position.is_empty(point)).collect();
-        let mut rng = self.rng_for(position);
-        if self.level == Level::CLASSIC {
-            return Ok(level::play_classic(position, barred, &mut rng));
-        }
-        let style = self.level.style(position);
-        budget.hard.nodes = budget.hard.nodes.into_iter().chain(style.nodes).min();
-
-        self.prepare_threads()?;
-        let network = self.network(position.rule());
-        let table = self.memory.table(&budget, self.threads);
-        let search = Search {
-            position,
-            network: Some(&network),
-            table,
-            params: &Params::default(),
-            budget: &budget,
-            lines: limits.lines.max(style.lines),
-            margin: 0,
-            barred,
-            helpers: &self.helpers,
-        };
-        let mut result = dispatch!(self.isa, |simd| search.run(simd, &mut self.histories, progress));
-        style.choose(&mut result, &mut rng);
-        Ok(result)
-    }
-
-    /// A seeded generator depends on the position alone, not on the requests that came before.
-    fn rng_for(&self, position: &Position) -> Pcg64 {
-        let Some(seed) = self.seed else { return new_rng(None) };
-        let stir = |seed: u64, index: usize| Pcg64::seed_from_u64(seed ^ index as u64).random();
-        Pcg64::seed_from_u64(position.moves().iter().map(|point| point.index()).fold(stir(seed, 0), stir))
-    }
-
     fn prepare_threads(&mut self) -> Result<(), Error> {
-        self.histories.resize_with(self.threads, Histories::new);
-        if self.helpers.count() != self.threads - 1 {
-            let helpers = Helpers::new(self.threads - 1);
+        let threads = self.threads();
+        self.histories.resize_with(threads, Histories::new);
+        if self.helpers.count() != threads - 1 {
+            let helpers = Helpers::new(threads - 1);
             self.helpers =
                 helpers.map_err(|error| Error::Invalid(format!("cannot start a thread: {error}")))?;
         }

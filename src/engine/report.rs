@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::mirrors::Mirrors;
 use crate::evaluate::score::Score;
 use crate::grid::Point;
 use crate::search::SearchResult;
@@ -14,6 +15,9 @@ pub struct Line {
     pub score: Score,
     /// The moves of both sides. Never empty.
     pub pv: Vec<Point>,
+    /// With [distinct lines](crate::Limits::with_distinct), the other moves that are the same as the first under
+    /// a symmetry of the position.
+    pub equivalent: Vec<Point>,
 }
 
 /// The result of a search, or its state after an iteration.
@@ -30,16 +34,26 @@ pub struct Report {
     pub nodes: u64,
     /// The time taken.
     pub time: Duration,
+    /// Only then does its JSON have the key `equivalent`.
+    pub(super) is_distinct: bool,
 }
 
 impl Report {
-    pub(super) fn new(result: &SearchResult, time: Duration) -> Self {
+    pub(super) fn new(result: &SearchResult, time: Duration, mirrors: &Mirrors, is_distinct: bool) -> Self {
+        let mut lines = Vec::with_capacity(result.lines.len());
+        for (score, pv) in &result.lines {
+            let line = Line { score: Score(*score), pv: pv.clone(), equivalent: Vec::new() };
+            let copies = mirrors.copies(&line);
+            if is_distinct {
+                lines.push(Line { equivalent: copies.iter().map(|copy| copy.pv[0]).collect(), ..line });
+            } else {
+                lines.push(line);
+                lines.extend(copies);
+            }
+        }
         Self {
-            lines: result
-                .lines
-                .iter()
-                .map(|(score, pv)| Line { score: Score(*score), pv: pv.clone() })
-                .collect(),
+            lines,
+            is_distinct,
             depth: result.depth,
             selective_depth: result.depth.max(result.deepest as u32),
             nodes: result.nodes,

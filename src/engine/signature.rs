@@ -2,6 +2,7 @@
 
 use super::{Engine, Limits, Stop};
 use crate::game::{Error, Position, Rule};
+use crate::grid::Bitboard;
 use crate::platform::simd::Isa;
 
 /// Positions from self-play, 9 to 27 stones in.
@@ -25,7 +26,8 @@ pub fn signature(isa: Isa, depth: u32) -> Result<(u64, u64), Error> {
     for (rule, size, moves) in POSITIONS {
         let position = Position::from_moves(rule, size.parse()?, moves)?;
         engine.clear();
-        let result = engine.think(&position, &limits, limits.budget(&Stop::default()), &mut |_| {})?;
+        let result =
+            engine.run(&position, limits.budget(&Stop::default()), 1, Bitboard::EMPTY, &mut |_| {})?;
         (nodes, four_nodes) = (nodes + result.nodes, four_nodes + result.four_nodes);
     }
     Ok((nodes, four_nodes))

@@ -62,7 +62,7 @@ impl Engine {
             position,
             kind,
             shared: &shared,
-            memory: self.memory.solver_size(self.threads),
+            memory: self.memory.solver_size(self.threads()),
             network: network.as_ref(),
             helpers: &self.helpers,
         };

@@ -90,6 +90,9 @@ pub enum Error {
     #[error("the opening is over")]
     OpeningOver,
 
+    /// A list of allowed moves, of which none is legal and not barred.
+    #[error("none of the allowed moves can be played")]
+    NothingAllowed,
     /// A foul, in a game that refuses fouls.
     #[error("{0} is forbidden to Black: {1}")]
     Forbidden(Point, Foul),

@@ -117,13 +117,12 @@ impl<'a> Judge<'a> {
             time: self.limits.time.map(|time| time.mul_f64(share)),
             nodes: self.limits.nodes.map(|nodes| ((nodes as f64 * share) as u64).max(1)),
             depth: self.depth,
-            wants_score: true,
-            ..Limits::default()
+            ..Limits::default().for_analysis()
         }
     }
 
     fn search(&mut self, position: &Position, limits: &Limits) -> Result<Vec<Line>, Error> {
-        let report = self.engine.search(position, limits, &self.limits.stop, |_| {})?;
+        let report = self.engine.search_without_clearing(position, limits, &self.limits.stop, &mut |_| {})?;
         self.nodes_used += report.nodes;
         Ok(report.lines)
     }

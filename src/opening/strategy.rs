@@ -55,7 +55,7 @@ impl Opening {
     /// What the engine would do for the player whose turn it is. All its searches together keep within the limits,
     /// or take five seconds if neither time nor nodes are limited. The engine's seed fixes its offers.
     pub fn decide(&self, engine: &mut Engine, limits: &Limits, stop: &Stop) -> Result<Decision, Error> {
-        let mut rng = new_rng(engine.seed());
+        let mut rng = new_rng(engine.seed_for(limits));
         decide(&mut Judge::new(engine, limits, stop), self, &mut rng)
     }
 }

@@ -23,7 +23,8 @@ const HOPELESS: f64 = 0.1;
 const FATAL_LOSS: f64 = 0.03;
 
 impl Review {
-    /// Reviews the main line of a game. The limits are those of each position, and the solver takes a quarter more.
+    /// Reviews the main line of a game. The limits of time, depth and nodes are those of each position, and the
+    /// solver takes a quarter more.
     ///
     /// The engine is cleared first, so one thread with a node or depth limit gives the same review each time.
     pub fn new(engine: &mut Engine, record: &Record, limits: &Limits) -> Result<Self, Error> {
@@ -68,7 +69,7 @@ impl Standing {
         Self { is_lost: true, ..Self::default() }
     }
 
-    fn searched(Line { score, pv }: Line) -> Self {
+    fn searched(Line { score, pv, .. }: Line) -> Self {
         match score.mate() {
             Some(1..) => Self::won(ForcedWin { proven: false, line: pv }),
             mate => Self { rate: score.win_rate(), pv, win: None, is_lost: mate.is_some() },
@@ -186,13 +187,12 @@ impl Reviewer<'_> {
 
     /// `None` if every legal move is barred.
     fn search(&mut self, position: &Position, barred: &[Point]) -> Result<Option<Standing>, Error> {
-        // Where the engine picks by chance among its best few lines, the review wants the best of them.
-        let lines = self.engine.choices(position);
-        let limits = Limits { wants_score: true, lines, barred: barred.to_vec(), ..self.limits.clone() };
-        let lines = self.engine.search(position, &limits, self.stop, |_| {})?.lines.into_iter();
+        let Limits { time, depth, nodes, .. } = *self.limits;
+        let limits =
+            Limits { time, depth, nodes, barred: barred.to_vec(), ..Limits::default().for_analysis() };
         let best =
-            lines.filter(|line| !barred.contains(&line.pv[0])).max_by_key(|line| (line.score, line.pv[0]));
-        Ok(best.map(Standing::searched))
+            self.engine.search_without_clearing(position, &limits, self.stop, &mut |_| {})?.lines.remove(0);
+        Ok((!barred.contains(&best.pv[0])).then(|| Standing::searched(best)))
     }
 
     /// A win by fours is tried first, as the plainer one to show.

@@ -76,7 +76,10 @@ impl Search<'_> {
         let mut workers: Vec<_> =
             histories.iter_mut().map(|own| Worker::new(simd, self, own, &shared)).collect();
         let cells = root_moves(&mut workers[0].board, self.barred, self.lines);
-        let moves = workers[0].rate_root(cells);
+        let mut moves = workers[0].rate_root(cells);
+        // Equal scores keep their order. So if every move loses at once, one that stands in the way comes first.
+        let urgent = root_moves(&mut workers[0].board, self.barred, 1);
+        moves.sort_by_key(|root| !urgent.contains(root.point));
         let result = if self.lines > 1 {
             self.multi_pv(&mut workers, moves, progress)
         } else {

@@ -1,5 +1,6 @@
 //! The library as the author of a GUI or a bot uses it.
 
+mod analysis;
 mod insight;
 mod positions;
 mod records;

@@ -1,6 +1,6 @@
 //! The flags of every command that searches.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::thread::available_parallelism;
 use std::time::Duration;
@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 
 use super::source::read_file;
+use crate::app::limit_keys::LimitKeys;
 use crate::engine::{Engine, Limits, MAX_THREADS};
 
 /// The engine, and the limits of one search.
@@ -32,6 +33,9 @@ pub struct SearchArgs {
     /// Fix the random choices, of the opening and of the lower levels
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Leave nothing to chance: play the best opening move, not one of the best few
+    #[arg(long)]
+    no_random: bool,
     /// Evaluate with these weights in place of the embedded ones
     #[arg(long, value_name = "FILE")]
     weights: Option<PathBuf>,
@@ -62,41 +66,86 @@ pub struct SolverArgs {
 
 impl From<SolverArgs> for SearchArgs {
     fn from(SolverArgs { time_ms, nodes, threads, weights, hash_mb }: SolverArgs) -> Self {
-        Self { time_ms, depth: None, nodes, threads, level: 10, seed: None, weights, hash_mb }
+        Self {
+            time_ms,
+            depth: None,
+            nodes,
+            threads,
+            level: 10,
+            seed: None,
+            no_random: false,
+            weights,
+            hash_mb,
+        }
+    }
+}
+
+/// How many positions are answered at once.
+#[derive(Args)]
+pub struct JobsArgs {
+    /// Work on this many positions at once, each on one thread unless --threads is given. Answers keep their order
+    #[arg(long, short, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    jobs: u16,
+}
+
+impl JobsArgs {
+    /// One engine for each job.
+    pub fn engines(&self, search: &mut SearchArgs) -> Result<Vec<Engine>> {
+        if self.jobs > 1 {
+            search.threads.get_or_insert(1);
+        }
+        // The file is read once, since it may be a pipe.
+        let weights = search.read_weights()?;
+        (0..self.jobs).map(|_| search.engine_with(weights.as_deref())).collect()
     }
 }
 
 impl SearchArgs {
+    /// The time for a search when no limit is given.
+    pub const DEFAULT_TIME: Duration = Duration::from_secs(1);
+
     pub fn engine(&self) -> Result<Engine> {
+        self.engine_with(self.read_weights()?.as_deref())
+    }
+
+    /// The limits that the flags give.
+    pub fn keys(&self) -> LimitKeys {
+        LimitKeys {
+            time_ms: self.time_ms.map(u64::from),
+            depth: self.depth.and_then(NonZeroU32::new),
+            nodes: self.nodes.and_then(NonZeroU64::new),
+            ..LimitKeys::default()
+        }
+    }
+
+    /// The limits of the `keys`, with this time if they give none.
+    pub fn limits(&self, keys: &LimitKeys, default: Duration) -> Limits {
+        keys.limits_or(default).with_random(!self.no_random)
+    }
+
+    /// Readies an engine for one position, so that an answer which should repeat depends on no other.
+    pub fn prepare(&self, engine: &mut Engine, keys: &LimitKeys) -> Result<()> {
         let cores = available_parallelism().map_or(1, NonZeroUsize::get).min(MAX_THREADS);
-        let mut engine = Engine::new();
-        engine.set_threads(self.threads.map_or(if self.counts_work() { 1 } else { cores }, usize::from))?;
+        engine.set_threads(self.threads.map_or(if keys.counts_work() { 1 } else { cores }, usize::from))?;
+        if keys.counts_work() || self.seed.is_some() {
+            engine.clear();
+        }
+        Ok(())
+    }
+
+    fn read_weights(&self) -> Result<Option<Vec<u8>>> {
+        self.weights.as_deref().map(read_file).transpose()
+    }
+
+    fn engine_with(&self, weights: Option<&[u8]>) -> Result<Engine> {
+        let mut engine = match weights.zip(self.weights.as_ref()) {
+            Some((file, path)) => Engine::with_weights(file).with_context(|| path.display().to_string())?,
+            None => Engine::new(),
+        };
         engine.set_level(self.level)?;
         engine.set_seed(self.seed);
         engine.set_hash_size(self.hash_mb.map(|mib| (mib as usize).saturating_mul(1 << 20)));
-        if let Some(path) = &self.weights {
-            engine.set_weights(&read_file(path)?).with_context(|| path.display().to_string())?;
-        }
+        self.prepare(&mut engine, &self.keys())?;
         Ok(engine)
-    }
-
-    pub fn limits(&self) -> Limits {
-        self.limits_or(1000)
-    }
-
-    /// The limits, with this time if none is given.
-    pub fn limits_or(&self, default_ms: u32) -> Limits {
-        let time_ms = self.time_ms.or((!self.counts_work()).then_some(default_ms));
-        let time = time_ms.map(|ms| Duration::from_millis(ms.into()));
-        Limits { time, depth: self.depth, nodes: self.nodes, ..Limits::default() }
-    }
-
-    /// Whether the user expects the same answer each time, so that each search must start from a cleared engine.
-    pub fn is_repeatable(&self) -> bool {
-        self.counts_work() || self.seed.is_some()
-    }
-
-    fn counts_work(&self) -> bool {
-        self.nodes.is_some() || self.depth.is_some()
     }
 }

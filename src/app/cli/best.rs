@@ -1,14 +1,16 @@
 //! `tengen best`: searches a position for its best move.
 
 use std::fmt;
+use std::num::NonZeroU16;
 use std::process::ExitCode;
 
 use clap::{Args, value_parser};
 use serde::Serialize;
 
-use super::args::SearchArgs;
+use super::args::{JobsArgs, SearchArgs};
 use super::board::{Drawing, spaced};
-use super::input::InputArgs;
+use super::input::{InputArgs, Question};
+use crate::app::limit_keys::LimitKeys;
 use crate::engine::Report;
 use crate::game::Position;
 
@@ -21,18 +23,22 @@ pub struct Best {
     /// Report this many best moves, each with its score and line
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
     lines: u16,
+    /// List moves that are equal under a symmetry of the position once
+    #[arg(long)]
+    distinct: bool,
+    #[command(flatten)]
+    jobs: JobsArgs,
 }
 
 impl Best {
-    pub fn run(self) -> anyhow::Result<ExitCode> {
-        let mut engine = self.search.engine()?;
-        let limits = self.search.limits().with_lines(self.lines.into());
-        self.input.answer_each(|position, _| {
-            if self.search.is_repeatable() {
-                engine.clear();
-            }
-            let report = engine.best_move(&position, &limits)?;
-            Ok(Shown { report, position })
+    pub fn run(mut self) -> anyhow::Result<ExitCode> {
+        let engines = self.jobs.engines(&mut self.search)?;
+        let flags = LimitKeys { lines: NonZeroU16::new(self.lines), ..self.search.keys() };
+        self.input.answer_in_parallel(engines, |engine, Question { position, record, .. }| {
+            let keys = flags.for_record(&record, LimitKeys::ALL)?;
+            self.search.prepare(engine, &keys)?;
+            let limits = self.search.limits(&keys, SearchArgs::DEFAULT_TIME).with_distinct(self.distinct);
+            Ok(Shown { report: engine.best_move(&position, &limits)?, position })
         })
     }
 }
@@ -53,7 +59,11 @@ impl fmt::Display for Shown {
         writeln!(f, "move  score  win rate  line")?;
         for line in &report.lines {
             let (score, percent) = (line.score, 100.0 * line.score.win_rate());
-            writeln!(f, "{:4} {score:>6} {percent:8.1}%  {}", line.pv[0], spaced(&line.pv))?;
+            write!(f, "{:4} {score:>6} {percent:8.1}%  {}", line.pv[0], spaced(&line.pv))?;
+            if !line.equivalent.is_empty() {
+                write!(f, " (same as {})", spaced(&line.equivalent))?;
+            }
+            writeln!(f)?;
         }
         writeln!(f, "depth {}, {} nodes, {} ms", report.depth, report.nodes, report.time.as_millis())?;
         writeln!(f, "best move for {}: {best}", position.to_move())

@@ -33,7 +33,7 @@ pub struct Explain {
 impl Explain {
     pub fn run(self) -> Result<ExitCode> {
         let mut engine = Engine::new();
-        self.input.answer_each(|position, _| Ok(View::new(position, &mut engine, self.cells)?))
+        self.input.answer_each(|question| Ok(View::new(question.position, &mut engine, self.cells)?))
     }
 }
 

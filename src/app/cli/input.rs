@@ -14,6 +14,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::jobs;
 use super::source::{self, Origin, SourceArgs};
 use crate::app::bounded;
 use crate::game::Position;
@@ -47,35 +48,124 @@ struct Labelled<'a, A> {
     answer: A,
 }
 
+/// One position to answer.
+pub struct Question {
+    pub position: Position,
+    /// The game that led to it.
+    pub record: Record,
+    /// From 1, among the positions that could be read.
+    pub number: usize,
+}
+
+/// Where a position came from, which decides how its answer or its error is printed.
+enum Source {
+    Typed,
+    File(PathBuf, usize),
+    Batch(u64),
+}
+
+/// A question or its answer, with what labels it.
+struct Item<T> {
+    source: Source,
+    id: Option<Value>,
+    content: Result<T>,
+}
+
+impl<T> Item<T> {
+    fn and_then<U>(self, answer: impl FnOnce(T) -> Result<U>) -> Item<U> {
+        Item { source: self.source, id: self.id, content: self.content.and_then(answer) }
+    }
+}
+
+/// Prints answers and errors, and counts the errors.
+struct Printer {
+    as_json: bool,
+    /// What parts an answer for people from the one before.
+    gap: &'static str,
+    bad: usize,
+}
+
+impl Printer {
+    /// It fails only if the run must end.
+    fn print(&mut self, Item { source, id, content }: Item<impl Serialize + Display>) -> Result<()> {
+        let origin =
+            if let Source::File(path, game) = &source { Some(Origin { path, game: *game }) } else { None };
+        self.bad += usize::from(content.is_err());
+        match (content, &source) {
+            (Ok(answer), _) if self.as_json => print_json(id.as_ref(), origin, answer),
+            (Ok(answer), _) => {
+                let heading = origin.map(|origin| format!("{origin}\n")).unwrap_or_default();
+                print_line(&format!("{}{heading}{answer}", std::mem::replace(&mut self.gap, "\n")))
+            }
+            (Err(error), Source::Batch(line)) => {
+                print_json(id.as_ref(), None, json!({"error": format!("line {line}: {error:#}")}))
+            }
+            (Err(error), _) => match origin.filter(|_| !error.is::<io::Error>()) {
+                Some(origin) => {
+                    source::print_error(&error.context(origin.to_string()));
+                    Ok(())
+                }
+                None => Err(error),
+            },
+        }
+    }
+}
+
 impl InputArgs {
-    /// Prints an answer for each position, which `answer` gets with the game that led to it.
-    /// The status is a failure if any was bad.
+    /// Prints an answer for each position. The status is a failure if any was bad.
     pub fn answer_each<A: Serialize + Display>(
         &self,
-        mut answer: impl FnMut(Position, &Record) -> Result<A>,
+        mut answer: impl FnMut(Question) -> Result<A>,
     ) -> Result<ExitCode> {
-        let mut answer = |record: &Record| answer(record.position()?, record);
-        let mut gap = "";
-        let bad = match &self.batch {
-            Some(path) => self.answer_batch(path, answer)?,
-            None => self.source.each_game(false, |record, origin| {
-                let answer = answer(&record)?;
-                if self.json {
-                    return print_json(record.id.as_ref(), origin, answer);
-                }
-                let heading = origin.map(|origin| format!("{origin}\n")).unwrap_or_default();
-                print_line(&format!("{}{heading}{answer}", std::mem::replace(&mut gap, "\n")))
-            })?,
-        };
-        Ok(ExitCode::from(u8::from(bad > 0)))
+        let mut printer = self.printer();
+        let unread = self.each_question(&mut |item| printer.print(item.and_then(&mut answer)))?;
+        Ok(ExitCode::from(u8::from(unread + printer.bad > 0)))
     }
 
-    /// Returns the number of bad lines.
-    fn answer_batch<A: Serialize>(
+    /// As [`Self::answer_each`], with one thread for each of the `states`.
+    pub fn answer_in_parallel<State: Send, A: Serialize + Display + Send>(
         &self,
-        path: &Path,
-        mut answer: impl FnMut(&Record) -> Result<A>,
-    ) -> Result<usize> {
+        mut states: Vec<State>,
+        answer: impl Fn(&mut State, Question) -> Result<A> + Sync,
+    ) -> Result<ExitCode> {
+        if let [state] = &mut states[..] {
+            return self.answer_each(|question| answer(state, question));
+        }
+        let mut printer = self.printer();
+        let unread = jobs::in_order(
+            states,
+            |submit| self.each_question(submit),
+            |state, item| item.and_then(|question| answer(state, question)),
+            |item| printer.print(item),
+        )?;
+        Ok(ExitCode::from(u8::from(unread + printer.bad > 0)))
+    }
+
+    fn printer(&self) -> Printer {
+        Printer { as_json: self.json || self.batch.is_some(), gap: "", bad: 0 }
+    }
+
+    /// Returns the number of files and games that could not be read, and have been reported.
+    fn each_question(&self, visit: &mut dyn FnMut(Item<Question>) -> Result<()>) -> Result<usize> {
+        let mut number = 0;
+        let mut ask = |item: Item<Record>| {
+            visit(item.and_then(|record| {
+                let position = record.position()?;
+                number += 1;
+                Ok(Question { position, record, number })
+            }))
+        };
+        match &self.batch {
+            Some(path) => self.each_line(path, ask).map(|()| 0),
+            None => self.source.each_game(false, |record, origin| {
+                let source =
+                    origin.map_or(Source::Typed, |origin| Source::File(origin.path.into(), origin.game));
+                ask(Item { source, id: record.id.clone(), content: Ok(record) })
+            }),
+        }
+    }
+
+    fn each_line(&self, path: &Path, mut visit: impl FnMut(Item<Record>) -> Result<()>) -> Result<()> {
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder
             .encoding(self.source.encoding.map(|charset| charset.0))
@@ -83,25 +173,18 @@ impl InputArgs {
             .utf8_passthru(true)
             .strip_bom(true);
         let input = BufReader::new(decoder.build(source::open(path)?));
-        let mut bad = 0;
         for (number, line) in (1_u64..).zip(bounded::lines(input, MAX_LINE_BYTES)) {
             let line = line.with_context(|| source::cannot_read(path))?;
-            let (id, record) =
+            let (id, content) =
                 match str::from_utf8(&line.bytes).map(|text| text.trim_start_matches('\u{feff}').trim()) {
                     _ if line.is_cut => (None, Err(anyhow!("it is longer than 1 MiB"))),
                     Ok("") => continue,
                     Ok(text) => self.source.parse(text),
                     Err(error) => (None, Err(anyhow!("byte {} is not UTF-8", error.valid_up_to() + 1))),
                 };
-            match record.and_then(|record| answer(&record)) {
-                Ok(answer) => print_json(id.as_ref(), None, answer)?,
-                Err(error) => {
-                    bad += 1;
-                    print_json(id.as_ref(), None, json!({"error": format!("line {number}: {error:#}")}))?;
-                }
-            }
+            visit(Item { source: Source::Batch(number), id, content })?;
         }
-        Ok(bad)
+        Ok(())
     }
 }
 

@@ -13,6 +13,7 @@ mod convert;
 mod explain;
 mod flip;
 mod input;
+mod jobs;
 mod openings;
 mod play;
 mod review;

@@ -21,7 +21,7 @@ pub struct Show {
 
 impl Show {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        self.input.answer_each(|position, record| Ok(Description::new(position, record)))
+        self.input.answer_each(|question| Ok(Description::new(question.position, &question.record)))
     }
 }
 

@@ -22,11 +22,12 @@ struct Config {
     threads: Option<usize>,
     level: Option<u8>,
     seed: Option<u64>,
+    random: Option<bool>,
 }
 
 /// The file's settings. A file that does not exist has none.
 pub fn read(path: &Path) -> anyhow::Result<Vec<Info>> {
-    let Config { version, threads, level, seed } = match std::fs::read(path) {
+    let Config { version, threads, level, seed, random } = match std::fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         bytes => from_toml(&bytes?)?,
     };
@@ -36,7 +37,7 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<Info>> {
         "threads must be from 1 to {MAX_THREADS}"
     );
     ensure!(level.is_none_or(|n| (1..=10).contains(&n)), "level must be from 1 to 10");
-    Ok([threads.map(Info::Threads), level.map(Info::Level), seed.map(Info::Seed)]
+    Ok([threads.map(Info::Threads), level.map(Info::Level), seed.map(Info::Seed), random.map(Info::Random)]
         .into_iter()
         .flatten()
         .collect())

@@ -24,6 +24,7 @@ pub enum Info {
     Rule(u8),
     Level(u8),
     Seed(u64),
+    Random(bool),
     Pondering(bool),
     Detail(u8),
     Weights(PathBuf),
@@ -56,6 +57,7 @@ impl Info {
             "seed" => {
                 text.and_then(|text| text.parse().or_else(|_| number.map(i64::cast_unsigned))).map(Self::Seed)
             }
+            "random" => number.map(|n| Self::Random(n != 0)),
             "pondering" => number.map(|n| Self::Pondering(n != 0)),
             "show_detail" => number.map(|n| Self::Detail(n.clamp(0, 3) as u8)),
             "weights" => text.map(|path| Self::Weights(path.trim_matches('"').into())),

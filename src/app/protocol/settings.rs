@@ -34,6 +34,9 @@ pub struct Settings {
     /// Whether a `yx` command has come.
     pub yixin: bool,
     rule: u8,
+    is_not_random: bool,
+    /// How many threads were asked for, and how many of them the manager knows to be in use.
+    threads: [usize; 2],
     depth: Option<u32>,
     pub nodes: Option<u64>,
     /// Bad values by key, kept for the next request for a move unless they are corrected first.
@@ -56,6 +59,13 @@ impl Settings {
         if causes.is_empty() { Ok(()) } else { Err(Error::Invalid(causes.join("; "))) }
     }
 
+    /// Says, once, that `max_memory` has cut the number of threads.
+    pub fn thread_warning(&mut self, engine: &Engine) -> Option<String> {
+        let ([asked, known], used) = (&mut self.threads, engine.threads());
+        let is_news = std::mem::replace(known, used) != used && used < *asked;
+        is_news.then(|| format!("max_memory has room for {used} of the {asked} threads"))
+    }
+
     /// The rule in force. Of a mix that has renju in it, renju is played: only a foul loses at once.
     pub fn rule(&self) -> Rule {
         match self.flags() & !CONTINUOUS {
@@ -76,7 +86,7 @@ impl Settings {
         let (turn, left) = (self.clock.for_move(), self.clock.for_game(game.moves_left()));
         let unlimited = left.is_none() && self.depth.is_none() && self.nodes.is_none();
         let barred = self.barred.iter().copied().filter(|&point| game.size().contains(point));
-        let mut limits = Limits::default().with_barred(barred);
+        let mut limits = Limits::default().with_barred(barred).with_random(!self.is_not_random);
         if let Some(time) = turn.or(unlimited.then_some(DEFAULT_TIME)) {
             limits = limits.with_time(time.saturating_sub(started.elapsed()));
         }
@@ -104,7 +114,11 @@ impl Settings {
             Info::Nodes(nodes) => self.nodes = nodes,
             Info::Memory(bytes) => engine.set_memory_limit(bytes),
             Info::Hash(bytes) => engine.set_hash_size(bytes),
-            Info::Threads(count) => engine.set_threads(count)?,
+            Info::Threads(count) => {
+                engine.set_threads(count)?;
+                self.threads = [count; 2];
+            }
+            Info::Random(on) => self.is_not_random = !on,
             Info::Rule(flags) => self.rule = flags,
             Info::Level(level) => engine.set_level(level)?,
             Info::Seed(seed) => engine.set_seed(Some(seed)),

@@ -30,11 +30,18 @@ impl<W: Write + Send> Session<W> {
         let position = self.playable(&mut game)?;
         self.settings.check()?;
         let moves = |stones: Vec<Point>| (stones.clone(), vec![wire::cells(&stones)]);
-        let mut search = |lines| moves(vec![self.choose_move(&game, &position, lines, started)]);
+        if let Some(warning) = self.settings.thread_warning(&self.engine) {
+            self.output.message(warning);
+        }
+        let limits = self.settings.limits(&game, started);
+        let mut search = |limits| moves(vec![self.choose_move(&game, &position, &limits, started)]);
         let (stones, reply) = match request {
-            Request::Begin | Request::Turn(_) | Request::Board(_) => search(1),
-            Request::Analyse(lines) => search(lines),
-            Request::Defend => search(Size::MAX_CELLS),
+            Request::Begin | Request::Turn(_) | Request::Board(_) => search(limits),
+            Request::Analyse(lines) => {
+                search(limits.with_lines(lines).with_distinct(true).with_random(false))
+            }
+            // The GUI marks each cell that loses, so mirrored moves keep their own lines.
+            Request::Defend => search(limits.with_lines(Size::MAX_CELLS)),
             Request::Balance(count, bias) => moves(self.balance(&game, &position, count, bias, started)?),
             Request::Opening(question) => self.decide(&game, &position, &question, started)?,
         };
@@ -86,7 +93,7 @@ impl<W: Write + Send> Session<W> {
         &mut self,
         game: &BoardState,
         position: &Position,
-        lines: usize,
+        limits: &Limits,
         started: Instant,
     ) -> Point {
         let style = self.style(game);
@@ -101,7 +108,7 @@ impl<W: Write + Send> Session<W> {
         let result = supervise(
             inbox,
             |waiting| interruption(waiting, settings.clock, started, game.moves_left()),
-            |stop| engine.search(position, &settings.limits(game, started).with_lines(lines), stop, progress),
+            |stop| engine.search(position, limits, stop, progress),
         );
         match result {
             Ok(report) => {

@@ -1,28 +1,26 @@
 //! `POST /api/best`: the best move in a position, for scripts.
 
-use std::num::{NonZeroU16, NonZeroU32, NonZeroU64};
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::ensure;
 use axum::Json;
 use axum::extract::State;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::refusal::JsonBody;
 use super::{Refusal, Server};
-use crate::engine::{Limits, Report};
+use crate::app::limit_keys::{LimitKeys, key};
 use crate::record::{ReadOptions, Record};
+use crate::{Limits, Report};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
-/// The keys beside those of the position. They mean what the flags of `tengen best` do.
+/// What the keys beside those of the position ask for. They mean what the flags of `tengen best` do.
 struct Settings {
-    time_ms: Option<u64>,
-    depth: Option<NonZeroU32>,
-    nodes: Option<NonZeroU64>,
-    lines: Option<NonZeroU16>,
+    limits: Limits,
+    counts_work: bool,
     level: Option<u8>,
     seed: Option<u64>,
 }
@@ -43,59 +41,39 @@ pub async fn best(
         return Err(Refusal::bad("expected a JSON object that describes a position"));
     }
     let record = Record::from_json(&object, ReadOptions::default())?;
-    let (position, settings) = (record.position()?, Settings::read(&object)?);
-    let limits = settings.limits(server.config.max_time)?;
+    let position = record.position()?;
+    let settings = Settings::read(&object, &record, server.config.max_time).map_err(Refusal::bad)?;
     let lease = server.analysis_engines.lease(position.rule(), settings.level.unwrap_or(10)).await?;
     let search = lease.start(move |engine, stop| {
         engine.set_seed(settings.seed);
-        if settings.counts_work() {
+        if settings.counts_work {
             engine.set_threads(1)?;
         }
-        if settings.counts_work() || settings.seed.is_some() {
+        if settings.counts_work || settings.seed.is_some() {
             engine.clear();
             engine.set_hash_size(None);
         }
-        engine.search(&position, &limits, stop, |_| {})
+        engine.search(&position, &settings.limits, stop, |_| {})
     });
     Ok(Json(Reply { id: record.id, report: search.result().await? }))
 }
 
 impl Settings {
-    fn read(object: &Value) -> Result<Self, Refusal> {
-        fn key<T: DeserializeOwned>(object: &Value, name: &str) -> Result<T, Refusal> {
-            T::deserialize(&object[name]).map_err(|error| Refusal::bad(format_args!("{name}: {error}")))
-        }
+    fn read(object: &Value, record: &Record, most: Duration) -> anyhow::Result<Self> {
+        let keys = LimitKeys::numbers(object)?.for_record(record, LimitKeys::ALL)?;
+        let mut limits = keys
+            .limits_or(DEFAULT_TIME.min(most))
+            .with_distinct(key::<Option<_>>(object, "distinct")?.unwrap_or(false))
+            .with_random(key::<Option<_>>(object, "random")?.unwrap_or(true));
+        // A time that the caller did not ask for only guards the server, and must not hurry a forced move.
+        limits.wants_score = limits.time.is_none();
+        let time = *limits.time.get_or_insert(most);
+        ensure!(time <= most, "time_ms is above this server's limit of {}", most.as_millis());
         Ok(Self {
-            time_ms: key(object, "time_ms")?,
-            depth: key(object, "depth")?,
-            nodes: key(object, "nodes")?,
-            lines: key(object, "lines")?,
+            limits,
+            counts_work: keys.counts_work(),
             level: key(object, "level")?,
             seed: key(object, "seed")?,
         })
-    }
-
-    fn limits(&self, most: Duration) -> Result<Limits, Refusal> {
-        let default = if self.counts_work() { most } else { DEFAULT_TIME.min(most) };
-        let time = self.time_ms.map_or(default, Duration::from_millis);
-        if time > most {
-            return Err(Refusal::bad(format_args!(
-                "time_ms is above this server's limit of {}",
-                most.as_millis()
-            )));
-        }
-        Ok(Limits {
-            time: Some(time),
-            depth: self.depth.map(NonZeroU32::get),
-            nodes: self.nodes.map(NonZeroU64::get),
-            lines: self.lines.map_or(1, |lines| lines.get().into()),
-            // A time that the caller did not ask for only guards the server, and must not hurry the search.
-            wants_score: self.time_ms.is_none() && self.counts_work(),
-            ..Limits::default()
-        })
-    }
-
-    fn counts_work(&self) -> bool {
-        self.nodes.is_some() || self.depth.is_some()
     }
 }

@@ -100,7 +100,11 @@ pub async fn lines(
     JsonBody(start): JsonBody<Start>,
 ) -> Result<Body, Refusal> {
     let position = start.record().position()?;
-    let limits = Limits::default().with_time(server.config.max_time).with_lines(LINES).for_analysis();
+    let limits = Limits::default()
+        .with_time(server.config.max_time)
+        .with_lines(LINES)
+        .with_distinct(true)
+        .for_analysis();
     Ok(stream(server.analysis_engines.lease(start.rule, LEVEL).await?, move |engine, stop, send| {
         let report = engine.search(&position, &limits, stop, |report| send(json!(report)))?;
         Ok(json!(report))

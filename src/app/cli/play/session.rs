@@ -32,7 +32,8 @@ struct Session {
 }
 
 pub fn run(game: Game, search: &SearchArgs, options: ReadOptions) -> Result<()> {
-    let (engines, limits) = ([search.engine()?, search.engine()?], search.limits());
+    let (engines, limits) =
+        ([search.engine()?, search.engine()?], search.limits(&search.keys(), SearchArgs::DEFAULT_TIME));
     let console = Console::open()?;
     let Start { rule, size, .. } = game.setup().start;
     console.say(format_args!("Tengen: {rule} on {size}. Type a cell such as {}, or help.", size.centre()))?;

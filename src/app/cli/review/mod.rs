@@ -14,13 +14,13 @@ use serde::Serialize;
 
 use super::args::SearchArgs;
 use super::atomic_file::{AtomicFile, cannot_write};
-use super::input::InputArgs;
+use super::input::{InputArgs, Question};
 use super::source::printable;
 use crate::engine::{Engine, Limits, Stop};
 use crate::record::{Format, Record, Writer};
 use crate::review;
 
-const DEFAULT_TIME_MS: u32 = 200;
+const DEFAULT_TIME: Duration = Duration::from_millis(200);
 /// How often progress is told where there is no terminal to draw a bar on.
 const LOG_EVERY: Duration = Duration::from_secs(5);
 
@@ -29,6 +29,7 @@ const LOG_EVERY: Duration = Duration::from_secs(5);
     mut_arg("words", |arg| arg.value_name("GAME").help("Game files (- is standard input), moves such as h8i9j10, or a JSON object")),
     mut_arg("time_ms", |arg| arg.help("Search each move for this many milliseconds [default: 200, if no other limit is given]")),
     mut_arg("level", |arg| arg.hide(true)),
+    mut_arg("no_random", |arg| arg.hide(true)),
     mut_arg("seed", |arg| arg.hide(true))
 )]
 pub struct Review {
@@ -55,10 +56,11 @@ impl Review {
         for path in self.sgf.iter().chain(&self.html) {
             AtomicFile::new(path, self.force)?;
         }
-        let (mut engine, limits) = (self.search.engine()?, self.search.limits_or(DEFAULT_TIME_MS));
-        let mut reviews = Vec::new();
-        let status = self.input.answer_each(|_, record| {
-            let review = review_with_progress(&mut engine, record, &limits)?;
+        let (mut engine, mut reviews) = (self.search.engine()?, Vec::new());
+        let status = self.input.answer_each(|Question { record, .. }| {
+            let keys = self.search.keys().for_record(&record, &["time_ms", "depth", "nodes"])?;
+            self.search.prepare(&mut engine, &keys)?;
+            let review = review_with_progress(&mut engine, &record, &keys.limits_or(DEFAULT_TIME))?;
             reviews.extend((self.sgf.is_some() || self.html.is_some()).then(|| review.clone()));
             Ok(Answer(review))
         });

@@ -10,10 +10,10 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use super::args::{SearchArgs, SolverArgs};
+use super::args::{JobsArgs, SearchArgs, SolverArgs};
 use super::atomic_file::numbered;
 use super::board::{Drawing, spaced};
-use super::input::InputArgs;
+use super::input::{InputArgs, Question};
 use super::source::name;
 use crate::engine::Solution;
 use crate::game::Position;
@@ -28,6 +28,8 @@ pub struct Solve {
     kind: Kind,
     #[command(flatten)]
     solver: SolverArgs,
+    #[command(flatten)]
+    jobs: JobsArgs,
     /// Write the proof of a win: as SGF if the name ends in .sgf, or else as JSON
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
@@ -49,18 +51,19 @@ impl Solve {
         if !self.check.is_empty() {
             return files::check_each(&self.check, self.input.json);
         }
-        let search = SearchArgs::from(self.solver);
-        let (mut engine, limits) = (search.engine()?, search.limits());
+        let mut search = SearchArgs::from(self.solver);
+        let engines = self.jobs.engines(&mut search)?;
         let kind = match self.kind {
             Kind::Vcf => WinKind::Vcf,
             Kind::Vct => WinKind::Vct,
         };
-        let mut count = 0;
-        self.input.answer_each(|position, _| {
-            count += 1;
-            let path = self.proof.clone().map(|path| if count == 1 { path } else { numbered(&path, count) });
+        self.input.answer_in_parallel(engines, |engine, Question { position, record, number }| {
+            let keys = search.keys().for_record(&record, &["time_ms", "nodes"])?;
+            search.prepare(engine, &keys)?;
+            let path =
+                self.proof.clone().map(|path| if number == 1 { path } else { numbered(&path, number) });
             path.as_deref().map(files::ensure_replaceable).transpose()?;
-            let solution = engine.solve(&position, kind, &limits)?;
+            let solution = engine.solve(&position, kind, &keys.limits_or(SearchArgs::DEFAULT_TIME))?;
             let mut written = None;
             if let (Some(path), Verdict::Win(proof)) = (path, &solution.verdict) {
                 files::write(&path, proof)?;

@@ -7,7 +7,7 @@ import { ask, capital, post } from "./app.js";
 /** @import { Color, Mark } from "../../page/board.js" */
 /** @import { Course } from "../../page/graph.js" */
 /** @import { Sheet } from "./app.js" */
-/** @typedef {{move: string, mate: number | null, win_rate: number, pv: string[]}} Line */
+/** @typedef {{move: string, mate: number | null, win_rate: number, pv: string[], equivalent: string[]}} Line */
 
 /**
  * The JSON lines of a reply, as they come.
@@ -83,7 +83,8 @@ export class Insight {
         row.replaceChildren();
         add(row, "b", {}, line.move);
         add(row, "span", { class: "rate" }, worth(line));
-        add(row, "span", { class: "muted" }, line.pv.slice(1).join(" "));
+        const mirrors = line.equivalent.length ? `(same as ${line.equivalent.join(" ")}) ` : "";
+        add(row, "span", { class: "muted" }, mirrors + line.pv.slice(1).join(" "));
       });
       this.redraw();
     }
