@@ -62,6 +62,26 @@ impl SearchResult {
     fn score(&self) -> i32 {
         self.lines[0].0
     }
+
+    /// An iteration that is cut short may have proven the best move lost without finding a better one. Any move
+    /// that is not known to lose then goes before it, in the order of `moves`.
+    ///
+    /// Such a move has no score of its own. It gets the lowest one listed, but never that of a forced loss.
+    fn demote_lost_moves(&mut self, moves: &[RootMove]) {
+        let lost = |point: Point| moves.iter().find(|root| root.point == point && root.loses);
+        if lost(self.lines[0].1[0]).is_none() || moves.iter().all(|root| root.loses) {
+            return;
+        }
+        let (count, lowest) = (self.lines.len(), self.lines[self.lines.len() - 1].0.max(-score::MAX_VALUE));
+        let is_listed = |point: Point| self.lines.iter().any(|line| line.1[0] == point);
+        let kept = self.lines.iter().filter(|line| lost(line.1[0]).is_none()).cloned();
+        let unlisted = moves.iter().filter(|root| !root.loses && !is_listed(root.point));
+        let refuted = self.lines.iter().filter_map(|line| lost(line.1[0]));
+        let lines = kept
+            .chain(unlisted.map(|root| (lowest, vec![root.point])))
+            .chain(refuted.map(|root| (root.score, root.pv.to_vec())));
+        self.lines = lines.take(count).collect();
+    }
 }
 
 impl Search<'_> {
@@ -102,32 +122,37 @@ impl Search<'_> {
         shared: &Shared,
         progress: &mut dyn FnMut(&SearchResult),
     ) -> SearchResult {
-        let (main, helpers) = workers.split_at_mut(1);
-        let mut helpers: Vec<_> = helpers.iter_mut().map(|worker| (worker, moves.to_vec(), None)).collect();
-        let own = self.helpers.run(
-            &mut helpers,
+        let mut threads: Vec<_> = workers.iter_mut().map(|worker| (worker, moves.to_vec(), None)).collect();
+        let (main, helpers) = threads.split_at_mut(1);
+        self.helpers.run(
+            helpers,
             |(worker, moves, result)| {
                 if !shared.done.load(Relaxed) {
                     *result = Some(self.deepen(worker, moves, &mut |_| {}));
                 }
             },
             || {
-                let result = self.deepen(&mut main[0], &mut moves.to_vec(), progress);
+                let (worker, moves, result) = &mut main[0];
+                *result = Some(self.deepen(worker, moves, progress));
                 shared.done.store(true, Relaxed);
-                result
             },
         );
+        // A move that any thread has proven lost is lost for all.
+        let all_moves = threads.iter().flat_map(|(_, moves, _)| moves);
+        let lost: Bitboard = all_moves.filter(|root| root.loses).map(|root| root.point).collect();
+        let results = threads.into_iter().filter_map(|(_, mut moves, result)| {
+            let mut result = result?;
+            moves.iter_mut().for_each(|root| root.loses = lost.contains(root.point));
+            result.demote_lost_moves(&moves);
+            Some(result)
+        });
         // A forced result beats an opinion; otherwise the deepest search speaks.
         let weight = |result: &SearchResult| match result.score() {
             score if score >= score::FORCED => (2, score, 0),
             score => (i32::from(score <= -score::FORCED), result.depth as i32, score),
         };
-        helpers
-            .into_iter()
-            .filter_map(|(_, _, result)| result)
-            .chain([own])
-            .max_by_key(weight)
-            .unwrap_or_default()
+        // Of equals the last is taken, which should be the main thread.
+        results.rev().max_by_key(weight).unwrap_or_default()
     }
 
     fn deepen<S: Simd>(
@@ -181,6 +206,7 @@ impl Search<'_> {
             let (main, helpers) = workers.split_at_mut(1);
             self.helpers.run(helpers, |worker| worker.serve(&queue, depth), || main[0].serve(&queue, depth));
             if workers.iter().any(|worker| worker.aborted) {
+                result.demote_lost_moves(&moves);
                 break;
             }
             root::sort(&mut moves);
