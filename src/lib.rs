@@ -56,6 +56,10 @@ pub mod internal;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
+
 pub use engine::{Engine, Evaluation, Limits, Line, Prior, Report, Score, Solution, Stop, Threats};
 pub use game::{Ending, Error, Foul, Outcome, Place, Position, Rule};
 pub use grid::{Color, Point, Size, Symmetry};

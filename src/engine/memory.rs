@@ -4,10 +4,11 @@ use crate::search::{Budget, TranspositionTable};
 
 const MIB: usize = 1 << 20;
 /// The code, the stacks and the embedded weights of a program such as `pbrain-tengen`.
-const PROGRAM: usize = 11 * MIB;
+const PROGRAM: usize = 10 * MIB;
 /// The unfolded network, the weights that it is made from, and the scan's tables for every rule.
-const NETWORK: usize = 11 * MIB;
-const PER_THREAD: usize = 2 * MIB;
+const NETWORK: usize = 10 * MIB;
+/// A thread's histories, its board, and its accumulator and stack at the greatest depth.
+const PER_THREAD: usize = 4 * MIB;
 const SMALLEST: usize = MIB / 4;
 const LARGEST_DEFAULT: usize = 256 * MIB;
 /// A search without a limit, such as pondering, is sized as if it took this many nodes.

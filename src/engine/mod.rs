@@ -142,7 +142,7 @@ impl Engine {
     }
 
     /// Keeps what this engine allocates under this many bytes, by a smaller transposition table and fewer threads.
-    /// The network and one thread need 14 MiB, whatever the limit.
+    /// The network and one thread need up to 15 MiB, whatever the limit.
     pub fn set_engine_memory_limit(&mut self, bytes: Option<usize>) {
         self.memory.engine = bytes;
     }

@@ -15,6 +15,8 @@ use crate::sort::Board;
 
 /// The most lines that one move changes: five cells each way, in four directions.
 const CHANGES: usize = 40;
+/// The main search goes no deeper, so it never allocates. The solver may.
+const RESERVED_PLIES: usize = 128;
 const BLANK: Lines = [Codebook::BLANK; 2];
 
 /// Black's view and White's.
@@ -103,14 +105,15 @@ pub struct Accumulator {
 impl Accumulator {
     pub fn new<S: Simd>(network: &Network, board: &Board<S>) -> Box<Self> {
         let room = board.empty().len();
-        let most = (room + 1) * (CHANGES + 2);
+        let plies = room.min(RESERVED_PLIES) + 1;
+        let most = room + plies * (CHANGES + 1);
         let mut sums = Box::new(Self {
             versions: Vec::with_capacity(most),
             changes: Vec::with_capacity(most),
             current: [0; _],
             lines: [BLANK; _],
             region_of: [0; _],
-            frames: Vec::with_capacity(room + 1),
+            frames: Vec::with_capacity(plies),
         });
         sums.versions.push(Views::default());
         sums.changes.push(Change::default());
@@ -234,7 +237,7 @@ impl Accumulator {
         (&self.versions[..self.count()], &self.changes[..self.count()])
     }
 
-    /// The most versions that there can be.
+    /// The versions for which memory is reserved.
     pub fn room(&self) -> usize {
         self.versions.capacity()
     }

@@ -1,6 +1,8 @@
 //! The Gomocup protocol, as a manager sees it.
 
 mod manager;
+#[cfg(target_os = "linux")]
+mod memory;
 mod yixin;
 
 use std::collections::HashSet;
@@ -70,8 +72,8 @@ fn a_running_search_can_be_ended_and_still_gives_its_move() {
     for interruption in ["STOP\n", "yxstop\n", "INFO timeout_turn 0\n", "INFO time_left 50\n", "END\n"] {
         manager.send(&format!("{AN_HOUR}INFO timeout_match 0\n{QUIET}"));
         manager.expect("OK");
-        // Long enough for END not to pass for the end of a script.
-        sleep(Duration::from_millis(if interruption == "END\n" { 500 } else { 20 }));
+        // The first report shows that the search runs, and comes too late for END to pass for the end of a script.
+        assert!(manager.line().starts_with("MESSAGE depth"));
         manager.send(interruption);
         manager.expect(MOVE);
     }
@@ -93,19 +95,51 @@ fn more_commands_than_the_queue_holds_are_all_answered() {
     check(format!("{QUIET}{}BEGIN\n", "RESTART\n".repeat(3000)), &expected);
 }
 
+/// Nothing shows how far pondering has come, so the opponent takes longer and longer until it has had an effect.
 #[test]
-fn pondering_is_silent_and_gives_way() {
-    let mut manager = Manager::new();
-    manager.send(&format!("START 15\nINFO pondering 1\nINFO max_node 2000\n{}", board(FOUR)));
-    manager.expect("OK");
-    manager.expect("11,7");
-    for (command, reply) in [("yxshowforbid\n", "FORBID ."), ("TURN 14,14\n", MOVE)] {
-        sleep(Duration::from_millis(20));
-        manager.send(command);
-        manager.expect(reply);
+fn pondering_is_silent_gives_way_and_informs_the_next_search() {
+    let report_after = |pondering: u8, pause: Duration| {
+        let mut manager = Manager::new();
+        // The engine's block makes a four, so the opponent's reply is known, and pondering searches nothing else.
+        manager
+            .send(&format!("START 15\nINFO hash_size 4096\nINFO pondering {pondering}\nINFO max_node 300\n"));
+        manager.send(&board("h8 g8 i8 l5 j8 l6 l4 l7 k8"));
+        manager.expect("OK");
+        manager.expect("11,7");
+        sleep(pause);
+        manager.send("yxshowforbid\nTURN 11,8\n");
+        assert_eq!(manager.line(), "FORBID .");
+        let report = manager.expect(MOVE).pop().unwrap();
+        manager.send("END\n");
+        manager.expect_exit();
+        report.split(" n/ms").next().unwrap().to_owned()
+    };
+    let unaided = report_after(0, Duration::ZERO);
+    assert_eq!(report_after(0, Duration::from_millis(100)), unaided);
+    assert!((0..10).any(|doublings| report_after(1, Duration::from_millis(20 << doublings)) != unaided));
+}
+
+#[test]
+fn analysis_gives_the_same_answer_after_an_undo() {
+    let lines = |script: &str| {
+        let mut lines = transcript(format!("START 15\nINFO max_node 2000\n{script}"), None);
+        // What is left of a report once its speed and time are gone.
+        let untimed =
+            |line: &str| Some(format!("{} {}", line.split_once(" n/ms")?.0, line.split_once(" pv ")?.1));
+        lines.retain(|line| line != "OK");
+        lines.iter().map(|line| untimed(line).unwrap_or(line.clone())).collect::<Vec<_>>()
+    };
+    for ask in [format!("yx{}yxnbest 3\n", board("h8 i9")), format!("INFO random 0\n{}", board("h8 i9"))] {
+        let once = lines(&ask);
+        let played = &once[once.len() - 1];
+        assert_eq!(lines(&format!("{ask}TAKEBACK {played}\n").repeat(3)), [&once[..]; 3].concat());
     }
-    manager.send("END\n");
-    manager.expect_exit();
+    // The neighbours of a lone centre stone make two moves, so the third best lies further out.
+    let best = lines(&format!("yx{}yxnbest 3\n", board("h8")));
+    let is_neighbour = |line: &&String| {
+        ["G7", "H7", "I7", "G8", "I8", "G9", "H9", "I9"].contains(&line.split(' ').nth(9).unwrap_or(""))
+    };
+    assert!((1..=2).contains(&best.iter().filter(is_neighbour).count()), "{best:?}");
 }
 
 #[test]

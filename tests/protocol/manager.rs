@@ -41,7 +41,7 @@ pub fn fits(line: &str, pattern: &str) -> bool {
 /// A live conversation.
 pub struct Manager {
     input: Option<PipeWriter>,
-    replies: Receiver<String>,
+    lines: Receiver<String>,
 }
 
 impl Manager {
@@ -53,27 +53,40 @@ impl Manager {
     /// A conversation whose input comes from elsewhere.
     pub fn reading(input: impl BufRead + Send + 'static) -> Self {
         let (reader, writer) = io::pipe().unwrap();
-        let (sender, replies) = mpsc::channel();
+        let (sender, lines) = mpsc::channel();
         thread::spawn(move || run_protocol(input, writer, None));
         thread::spawn(move || {
-            let lines = BufReader::new(reader).lines().map_while(Result::ok);
-            lines.filter(|line| !line.starts_with("MESSAGE ")).try_for_each(|line| sender.send(line))
+            BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
         });
-        Self { input: None, replies }
+        Self { input: None, lines }
     }
 
     pub fn send(&mut self, text: &str) {
         self.input.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
     }
 
+    /// The next line, be it a message or a reply.
     #[track_caller]
-    pub fn expect(&self, pattern: &str) {
-        let reply = self.replies.recv_timeout(PATIENCE).unwrap();
-        assert!(fits(&reply, pattern), "{reply:?} is not {pattern:?}");
+    pub fn line(&self) -> String {
+        self.lines.recv_timeout(PATIENCE).unwrap()
+    }
+
+    /// Checks the next reply, and returns the messages before it.
+    #[track_caller]
+    pub fn expect(&self, pattern: &str) -> Vec<String> {
+        let mut messages = Vec::new();
+        loop {
+            let line = self.line();
+            if !line.starts_with("MESSAGE ") {
+                assert!(fits(&line, pattern), "{line:?} is not {pattern:?}");
+                return messages;
+            }
+            messages.push(line);
+        }
     }
 
     #[track_caller]
     pub fn expect_exit(&self) {
-        assert_eq!(self.replies.recv_timeout(PATIENCE), Err(RecvTimeoutError::Disconnected));
+        assert_eq!(self.lines.recv_timeout(PATIENCE), Err(RecvTimeoutError::Disconnected));
     }
 }

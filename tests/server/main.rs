@@ -34,7 +34,15 @@ fn the_json_route_answers_as_the_command_does() {
         expected["time_ms"] = reply["time_ms"].clone();
         assert_eq!((status, &reply), (200, &expected));
     }
+    let asked =
+        json!({"moves": "h8", "distinct": true, "lines": 2, "limits": {"nodes": 500, "allow": "h9 h7 a1"}});
+    let lines = server.post("/api/best", &asked).1["lines"].clone();
+    assert_eq!(
+        json!([lines[0]["move"], lines[0]["equivalent"], lines[1]["move"]]),
+        json!(["h7", ["h9"], "a1"])
+    );
     for (asked, cause) in [
+        (json!({"limits": {"time_ms": 30_001}}), "limit of 30000"),
         (json!({"moves": "h8h8"}), "move 2: h8 is occupied"),
         (json!({"time_ms": 30_001}), "limit of 30000"),
         (json!({"level": 11}), "level 11 is not from 1 to 10"),
