@@ -6,8 +6,8 @@
 use arrayvec::ArrayVec;
 
 use super::features::{self, Codebook, Lines, REGIONS};
+use super::first_layer::{FirstLayer, View};
 use super::layout::{CELL_MAX, VIEW};
-use super::network::{Network, View};
 use crate::grid::{Direction, Point};
 use crate::platform::simd::Simd;
 use crate::scan::{Scan, slot};
@@ -103,7 +103,7 @@ pub struct Accumulator {
 }
 
 impl Accumulator {
-    pub fn new<S: Simd>(network: &Network, board: &Board<S>) -> Box<Self> {
+    pub fn new<S: Simd>(layer: &FirstLayer, board: &Board<S>) -> Box<Self> {
         let room = board.empty().len();
         let plies = room.min(RESERVED_PLIES) + 1;
         let most = room + plies * (CHANGES + 1);
@@ -122,7 +122,7 @@ impl Accumulator {
             #[inline(always)]
             || {
                 for point in board.empty().iter() {
-                    sums.set_up(network, board, point);
+                    sums.set_up(layer, board, point);
                 }
             },
         );
@@ -131,13 +131,13 @@ impl Accumulator {
 
     /// Gives a cell its first version.
     #[inline(always)]
-    fn set_up<S: Simd>(&mut self, network: &Network, board: &Board<S>, point: Point) {
+    fn set_up<S: Simd>(&mut self, layer: &FirstLayer, board: &Board<S>, point: Point) {
         let (s, mut sums, region) = (board.simd(), Views::default(), features::region(point, board.size()));
         for direction in Direction::ALL {
-            let lines = network.codebook().lines_at(board.scan(), point, direction);
+            let lines = layer.codebook.lines_at(board.scan(), point, direction);
             self.lines[Place::new(point, direction).index()] = lines;
             for (sum, row) in sums.iter_mut().zip(Codebook::rows(lines, direction)) {
-                *sum = s.store_wide(s.wide_add_i16(s.load_wide(*sum), s.load_wide(network.rows()[row])));
+                *sum = s.store_wide(s.wide_add_i16(s.load_wide(*sum), s.load_wide(layer.rows[row])));
             }
         }
         exchange(s, &mut self.frames[0].regions[region], &Views::default(), &sums);
@@ -150,7 +150,7 @@ impl Accumulator {
     /// Goes back to the last known position on the board's path, then forward over the moves since.
     /// Returns how many versions stayed as they were.
     #[inline(always)]
-    pub fn follow<S: Simd>(&mut self, network: &Network, board: &Board<S>) -> usize {
+    pub fn follow<S: Simd>(&mut self, layer: &FirstLayer, board: &Board<S>) -> usize {
         let on_path = |frame: &Frame| frame.ply <= board.ply() && frame.key == board.history(frame.ply).0;
         let known = self.frames.iter().rposition(on_path).unwrap_or(0);
         let Frame { ply, versions: kept, .. } = self.frames[known];
@@ -163,7 +163,7 @@ impl Accumulator {
             self.frames.extend_from_within(known..);
             (self.frames[known + 1].ply, self.frames[known + 1].key) = (board.ply(), board.key());
             for stone in (ply + 1..board.ply() + 1).filter_map(|ply| board.history(ply).1) {
-                self.place(network, board, stone);
+                self.place(layer, board, stone);
             }
         }
         kept
@@ -171,12 +171,12 @@ impl Accumulator {
 
     /// Takes in one of the board's stones. Its cell counts for nothing from now on.
     #[inline(always)]
-    fn place<S: Simd>(&mut self, network: &Network, board: &Board<S>, stone: Point) {
+    fn place<S: Simd>(&mut self, layer: &FirstLayer, board: &Board<S>, stone: Point) {
         let (s, first, last) = (board.simd(), self.count(), self.frames.len() - 1);
         if self.versions.len() <= first + CHANGES {
             self.grow();
         }
-        let (rows, codebook, frame) = (network.rows(), network.codebook(), &mut self.frames[last]);
+        let (rows, codebook, frame) = (&layer.rows[..], layer.codebook, &mut self.frames[last]);
         let (known, fresh) = self.versions.split_at_mut(first);
         let (changes, mut recipes) =
             (&mut self.changes[first..][..=CHANGES], ArrayVec::<Recipe, CHANGES>::new());

@@ -8,6 +8,7 @@ mod cell;
 pub mod classic;
 mod dense;
 pub mod features;
+mod first_layer;
 pub mod layout;
 mod network;
 pub mod rays;
@@ -48,7 +49,7 @@ impl Evaluator {
     /// An evaluator for a board that has just been set up.
     pub fn new<S: Simd>(network: Option<&Arc<Network>>, board: &Board<S>) -> Self {
         let Some(network) = network else { return Self::Classic };
-        let sums = Accumulator::new(network, board);
+        let sums = Accumulator::new(&network.first_layer, board);
         let cache = Cache::new(&sums);
         Self::Learned(Arc::clone(network), sums, cache)
     }
@@ -61,7 +62,7 @@ impl Evaluator {
             Self::Learned(network, sums, cache) => board.simd().enter(
                 #[inline(always)]
                 || {
-                    cache.keep(sums.follow(network, board));
+                    cache.keep(sums.follow(&network.first_layer, board));
                     network.head(board.to_move()).value(board, sums)
                 },
             ),
@@ -82,7 +83,7 @@ impl Evaluator {
             Self::Learned(network, sums, cache) => board.simd().enter(
                 #[inline(always)]
                 || {
-                    cache.keep(sums.follow(network, board));
+                    cache.keep(sums.follow(&network.first_layer, board));
                     network.head(board.to_move()).policy(board, sums, cache, points, each);
                 },
             ),

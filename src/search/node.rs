@@ -4,7 +4,6 @@ use arrayvec::ArrayVec;
 
 use super::PLY;
 use super::moves::Moves;
-use super::pruning::Singularity;
 use super::transposition::{Bound, Entry};
 use super::worker::Worker;
 use crate::evaluate::score::{self, win_at};
@@ -50,6 +49,14 @@ pub struct Best {
     /// Set once a move beats alpha.
     pub point: Option<Point>,
     pub tried: i32,
+}
+
+/// What a search of a node's other moves says about the table's move.
+pub enum Singularity {
+    /// Search it deeper by this much, which is zero unless it is the only good move.
+    Extend(i32),
+    /// Another move cuts off too (multi-cut), so the node fails high with this score.
+    MultiCut(i32),
 }
 
 impl<S: Simd> Worker<'_, S> {

@@ -2,7 +2,7 @@
 
 use super::PLY;
 use super::moves::Move;
-use super::node::{Best, Node, NodeType};
+use super::node::{Best, Node, NodeType, Singularity};
 use super::transposition::Entry;
 use super::worker::Worker;
 use crate::evaluate::{POLICY_UNIT, score};
@@ -19,14 +19,6 @@ fn log16(number: i32) -> i32 {
     let power = number.max(1).ilog2();
     let fraction = (number.max(1) << 4 >> power) - 16;
     (16 * power as i32 + fraction) * 177 / 256
-}
-
-/// What a search of a node's other moves says about the table's move.
-pub enum Singularity {
-    /// Search it deeper by this much, which is zero unless it is the only good move.
-    Extend(i32),
-    /// Another move cuts off too (multi-cut), so the node fails high with this score.
-    MultiCut(i32),
 }
 
 impl<S: Simd> Worker<'_, S> {

@@ -2,6 +2,7 @@
 
 mod adam;
 mod floats;
+mod link;
 mod model;
 mod parameters;
 mod pass;

@@ -3,8 +3,8 @@
 use std::array::from_fn;
 use std::mem::take;
 
+use super::link::Link;
 use super::reader::Features;
-use super::sparse::Link;
 use super::tape::{Matrix, Tape};
 use crate::evaluate::Architecture;
 use crate::evaluate::features::{BLOCKS, REGIONS, side};

@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use super::sparse::{Gated, Link, Member};
+use super::link::Link;
+use super::sparse::{Gated, Member};
 use crate::app::train::samples::{SideSamples, choices};
 use crate::evaluate::features::{self, Codebook, Context, PATTERN_REACH};
 use crate::game::{Position, Rule};

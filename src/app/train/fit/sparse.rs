@@ -3,27 +3,9 @@
 use std::ops::Range;
 
 use super::floats::{PIECE, Piece, add, add_scaled, is_zero, product, total};
+use super::link::Link;
 use super::tape::{Matrix, Tape, apart};
 use crate::platform::simd::Simd;
-
-/// A row of one matrix, and the rows of another that add to it.
-#[derive(Clone, Copy)]
-pub struct Link<const N: usize> {
-    to: u32,
-    from: [u32; N],
-}
-
-impl<const N: usize> Link<N> {
-    #[inline(always)]
-    pub fn new(to: usize, from: [usize; N]) -> Self {
-        Self { to: to as u32, from: from.map(|row| row as u32) }
-    }
-
-    /// One for each of the first rows.
-    pub fn each(rows: usize, from: impl Fn(usize) -> [usize; N]) -> Vec<Self> {
-        (0..rows).map(|row| Self::new(row, from(row))).collect()
-    }
-}
 
 /// Two rows, whose sum is multiplied by a row of gates.
 #[derive(Clone, Copy, Default)]

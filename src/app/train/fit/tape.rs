@@ -8,7 +8,7 @@ use std::ops::Range;
 use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayView2, ArrayViewMut2};
 
-use super::sparse::Link;
+use super::link::Link;
 use crate::platform::simd::Simd;
 
 /// A place on the tape, stored row by row.
