@@ -21,7 +21,7 @@ fn a_line_with_limits_is_answered_as_if_they_were_flags() {
     let plain = json!({"moves": "h8i9j8g9"});
     let with = |limits| json!({"moves": "h8i9j8g9", "limits": limits});
     let lines =
-        [with(json!({"nodes": 3000, "lines": 2})), with(json!({"depth": 4})), with(json!({"lines": 3}))];
+        [with(json!({"nodes": 3e3, "lines": 2})), with(json!({"depth": 4})), with(json!({"lines": 3}))];
     let flags = ["--nodes 3000 --lines 2", "--depth 4", "--nodes 500 --lines 3"];
     let expected =
         flags.map(|flags| answers(&format!("best {flags}"), std::slice::from_ref(&plain)).remove(0));
@@ -50,8 +50,8 @@ fn bad_limits_are_named_and_the_batch_goes_on() {
     for (limits, cause) in [
         (json!(5), "limits: expected a JSON object"),
         (json!({"node": 5}), "limits: \"node\" is not one of time_ms, depth, nodes, lines, allow, avoid"),
-        (json!({"nodes": 0}), "limits: nodes: invalid value"),
-        (json!({"time_ms": -1}), "limits: time_ms: invalid value"),
+        (json!({"nodes": 0}), "limits: nodes: \"0\" is not a whole number from 1"),
+        (json!({"time_ms": -1}), "limits: time_ms: \"-1\" is not a whole number"),
         (json!({"avoid": "p1"}), "limits: avoid: p1 is off the 15x15 board"),
         (json!({"allow": "h8"}), "h8 is occupied"),
         (json!({"allow": []}), "none of the allowed moves can be played"),

@@ -107,8 +107,7 @@ fn an_opening_may_be_set_and_has_its_name() {
 fn the_engine_plays_every_role_on_any_board_at_any_level_even_when_stopped() {
     let (running, stopped) = (Stop::default(), Stop::default());
     stopped.raise();
-    let (brief, endless) =
-        (Limits::default().with_nodes(2000), Limits::default().with_time(Duration::from_secs(3600)));
+    let (brief, endless) = (Limits::default().with_nodes(2000), Limits::default().with_time(Duration::MAX));
     for rule in RULES {
         for (size, level, limits, stop) in [
             ("15", 10, &brief, &running),

@@ -1,11 +1,10 @@
 //! The limits of one search as the flags and the key `limits` of a JSON position give them.
 
-use std::num::{NonZeroU16, NonZeroU32, NonZeroU64};
+use std::num::{NonZero, NonZeroU16, NonZeroU32, NonZeroU64};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::game::parse_moves;
@@ -60,10 +59,10 @@ impl LimitKeys {
     /// The four numbers, from an object that may have any other keys.
     pub fn numbers(object: &Value) -> Result<Self> {
         Ok(Self {
-            time_ms: key(object, "time_ms")?,
-            depth: key(object, "depth")?,
-            nodes: key(object, "nodes")?,
-            lines: key(object, "lines")?,
+            time_ms: number(object, "time_ms", 0)?,
+            depth: number(object, "depth", 1)?.and_then(NonZero::new),
+            nodes: number(object, "nodes", 1)?.and_then(NonZero::new),
+            lines: number(object, "lines", 1)?.and_then(NonZero::new),
             ..Self::default()
         })
     }
@@ -87,9 +86,20 @@ impl LimitKeys {
     }
 }
 
-/// One key of an object. A missing one reads as `null`, and an error names it.
-pub fn key<T: DeserializeOwned>(object: &Value, name: &'static str) -> Result<T> {
-    T::deserialize(&object[name]).context(name)
+/// A whole number from `least` (0 or 1) up, which some scripts write as a float. A missing key and `null` give `None`.
+pub fn number<T: TryFrom<u64>>(object: &Value, name: &str, least: u64) -> Result<Option<T>> {
+    let value = &object[name];
+    let whole = |float: &f64| float.fract() == 0.0 && (0.0..u64::MAX as f64).contains(float);
+    let number = value.as_u64().or(value.as_f64().filter(whole).map(|float| float as u64));
+    match number.filter(|&number| number >= least).map(T::try_from) {
+        Some(Ok(number)) => Ok(Some(number)),
+        Some(Err(_)) => bail!("{name}: {value} is too large"),
+        None if value.is_null() => Ok(None),
+        None => bail!(
+            "{name}: {}",
+            Error::syntax(&value.to_string(), ["a whole number", "a whole number from 1"][least as usize])
+        ),
+    }
 }
 
 /// Cells of the game's board, as one string or as an array.

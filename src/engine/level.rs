@@ -3,7 +3,6 @@
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
-use super::Line;
 use crate::evaluate::{classic, score};
 use crate::game::{Error, Position};
 use crate::grid::{Bitboard, Color, Point};
@@ -54,10 +53,10 @@ impl Level {
 
 impl Style {
     /// Moves the chosen line to the front. A forced result is never left to chance.
-    pub fn choose(&self, lines: &mut [Line], rng: &mut impl Rng) {
-        if lines[0].score.mate().is_none() {
-            let noisy =
-                lines.iter().take(self.lines).map(|line| line.score.0 + rng.random_range(0..=self.noise));
+    pub fn choose(&self, result: &mut SearchResult, rng: &mut impl Rng) {
+        let lines = &mut result.lines;
+        if !score::is_forced(lines[0].0) {
+            let noisy = lines.iter().take(self.lines).map(|line| line.0 + rng.random_range(0..=self.noise));
             let chosen = noisy.enumerate().min_by_key(|&(_, score)| -score).map_or(0, |(index, _)| index);
             lines[..=chosen].rotate_right(1);
         }

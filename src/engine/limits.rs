@@ -71,7 +71,8 @@ impl Limits {
         Self { barred: barred.into_iter().collect(), ..self }
     }
 
-    /// Plays only one of these moves. A search fails if any is no empty cell, or if all are fouls or barred.
+    /// Plays only one of these moves. A search fails if one is occupied or off the board, or if
+    /// all are fouls or barred.
     #[must_use]
     pub fn with_allowed(self, allowed: impl IntoIterator<Item = Point>) -> Self {
         Self { allowed: Some(allowed.into_iter().collect()), ..self }
@@ -84,7 +85,7 @@ impl Limits {
         Self { is_distinct, ..self }
     }
 
-    /// If false, chance plays no part. A level below 10 still errs, and always in the same way.
+    /// If false, chance plays no part. A level below 10 still errs, in a way that the seed fixes.
     #[must_use]
     pub fn with_random(self, is_random: bool) -> Self {
         Self { is_not_random: !is_random, ..self }
@@ -94,6 +95,12 @@ impl Limits {
     #[must_use]
     pub fn for_analysis(self) -> Self {
         Self { wants_score: true, ..self.with_random(false) }
+    }
+
+    /// These limits, with this time if nothing else would end a search.
+    pub(crate) fn or_time(self, time: Duration) -> Self {
+        let is_endless = self.time.or(self.clock).is_none() && !self.counts_work();
+        if is_endless { self.with_time(time) } else { self }
     }
 
     pub(super) fn is_analysis(&self) -> bool {

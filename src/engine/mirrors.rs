@@ -1,5 +1,8 @@
 //! Moves that a symmetry of the position makes equal. One of each set is searched, and the rest share its line.
 
+use rand::Rng;
+use rand::seq::IndexedRandom;
+
 use super::Line;
 use crate::game::Position;
 use crate::grid::{Bitboard, Point, Size, Symmetry};
@@ -17,7 +20,9 @@ impl Mirrors {
     }
 
     /// The moves that need no search: the excluded ones, and of each set all but the one nearest the centre.
-    /// On an even side the root's moves lean towards that cell, so it is the one that is sure to be among them.
+    ///
+    /// The search always considers the cells around the centre. On a board with even sides their mirror images
+    /// may be cells that it does not consider, so the nearest one is the safe one to keep.
     pub fn unsearched(&self) -> Bitboard {
         let order = |point: Point| (point.distance(self.size.centre()), point);
         let has_better_image =
@@ -35,6 +40,14 @@ impl Mirrors {
             ..line.clone()
         };
         images.into_iter().map(copy).collect()
+    }
+
+    /// Swaps a line for any of its copies, or leaves it, so that play does not always go the same way.
+    pub fn turn_at_random(&self, line: &mut [Point], rng: &mut impl Rng) {
+        let symmetry = self.symmetries.choose(rng).copied().unwrap_or_default();
+        if !self.excluded.contains(symmetry.apply(line[0], self.size)) {
+            line.iter_mut().for_each(|point| *point = symmetry.apply(*point, self.size));
+        }
     }
 
     /// The other moves that equal this one, each with a symmetry that leads there. One may come several times.

@@ -12,6 +12,7 @@ mod signature;
 mod solve;
 mod threats;
 
+use std::fmt;
 use std::sync::Arc;
 
 pub use evaluation::{Evaluation, Prior};
@@ -71,6 +72,17 @@ enum WeightSource {
     Given(Weights),
 }
 
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { threads, level, seed, .. } = self;
+        f.debug_struct("Engine")
+            .field("threads", threads)
+            .field("level", level)
+            .field("seed", seed)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Default for Engine {
     fn default() -> Self {
         Self::new()
@@ -120,7 +132,7 @@ impl Engine {
 
     /// Plays at a level from 1, the classic player, to 10, full strength.
     pub fn set_level(&mut self, level: u8) -> Result<(), Error> {
-        // As released, the variant is `Invalid`.
+        // Callers match on `Invalid` here, so the variant must stay.
         self.level = Level::new(level).map_err(|error| Error::Invalid(error.to_string()))?;
         Ok(())
     }
@@ -135,8 +147,8 @@ impl Engine {
         self.memory.hash = bytes;
     }
 
-    /// Keeps the whole process under this many bytes, as a Gomocup manager asks. It takes the process for a small
-    /// program with this one engine in it. Any other wants [`Self::set_engine_memory_limit`].
+    /// Keeps the whole process under this many bytes, as a Gomocup manager asks. It assumes that the process is a
+    /// small program that holds only this engine. Otherwise use [`Self::set_engine_memory_limit`].
     pub fn set_memory_limit(&mut self, bytes: Option<usize>) {
         self.memory.process = bytes;
     }

@@ -26,7 +26,8 @@ pub struct Line {
 pub struct Report {
     /// The chosen move's line, then any others that were asked for, best first. Never empty.
     pub lines: Vec<Line>,
-    /// The depth of the last finished iteration.
+    /// The depth of the last finished iteration. It is 1 if a limit fell just after the best move was refuted, so
+    /// that another had to be found at a glance.
     pub depth: u32,
     /// The greatest ply that any line reached.
     pub selective_depth: u32,
@@ -34,7 +35,7 @@ pub struct Report {
     pub nodes: u64,
     /// The time taken.
     pub time: Duration,
-    /// Only then does its JSON have the key `equivalent`.
+    /// Whether distinct lines were asked for. Only then does the JSON have the key `equivalent`.
     pub(super) is_distinct: bool,
 }
 

@@ -14,7 +14,7 @@ use crate::search::{Budget, Params, Search, SearchResult};
 
 impl Engine {
     /// Chooses a move. It fails only if the game is over, a thread cannot start, or no
-    /// [allowed](Limits::with_allowed) move can be played.
+    /// [allowed](Limits::with_allowed) move can be played. Give it a limit, since nothing else can stop it.
     pub fn best_move(&mut self, position: &Position, limits: &Limits) -> Result<Report, Error> {
         self.search(position, limits, &Stop::default(), |_| {})
     }
@@ -27,7 +27,7 @@ impl Engine {
         stop: &Stop,
         mut progress: impl FnMut(&Report),
     ) -> Result<Report, Error> {
-        // Several threads never repeat an answer, so they may as well keep what they know.
+        // Clearing makes the answer repeat. On several threads it would vary anyway, so there it is not done.
         if limits.is_analysis() && limits.counts_work() && self.threads() == 1 {
             self.clear();
         }
@@ -49,24 +49,26 @@ impl Engine {
         let excluded = limits.excluded(position)?;
         let (mirrors, start, wanted) =
             (Mirrors::new(position, excluded), budget.hard.start, limits.lines.max(1));
-        let report =
-            |result: &SearchResult| Report::new(result, start.elapsed(), &mirrors, limits.is_distinct);
-        let shortened = |mut report: Report| {
+        let report = |result: &SearchResult| {
+            let mut report = Report::new(result, start.elapsed(), &mirrors, limits.is_distinct);
             report.lines.truncate(wanted);
             report
         };
         let mut rng = self.rng_for(position, limits);
         if self.level == Level::CLASSIC {
-            return Ok(shortened(report(&play_classic(position, excluded, &mut rng))));
+            return Ok(report(&play_classic(position, excluded, &mut rng)));
         }
 
         let style = self.level.style(position, limits.is_analysis());
         budget.hard.nodes = budget.hard.nodes.into_iter().chain(style.nodes).min();
-        let progress = &mut |result: &SearchResult| progress(&shortened(report(result)));
-        let mut report =
-            report(&self.run(position, budget, wanted.max(style.lines), mirrors.unsearched(), progress)?);
-        style.choose(&mut report.lines, &mut rng);
-        Ok(shortened(report))
+        let progress = &mut |result: &SearchResult| progress(&report(result));
+        let mut result =
+            self.run(position, budget, wanted.max(style.lines), mirrors.unsearched(), progress)?;
+        style.choose(&mut result, &mut rng);
+        if style.lines > 1 && !limits.is_analysis() {
+            mirrors.turn_at_random(&mut result.lines[0].1, &mut rng);
+        }
+        Ok(report(&result))
     }
 
     /// One search on every thread, with no chance in it.

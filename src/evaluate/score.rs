@@ -1,6 +1,7 @@
 //! The scale of scores.
 
 use std::fmt;
+use std::ops::Neg;
 
 /// The score of a five on the board. A five `n` plies from the root scores `WIN - n`.
 pub const WIN: i32 = 30_000;
@@ -46,6 +47,15 @@ impl Score {
             Some(plies) => f64::from(plies > 0),
             None => 1.0 / (1.0 + (-f64::from(self.0) / f64::from(UNIT)).exp()),
         }
+    }
+}
+
+/// The same score for the opponent.
+impl Neg for Score {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(-self.0)
     }
 }
 

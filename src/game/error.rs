@@ -46,7 +46,7 @@ pub enum Error {
     /// A NUL at this offset, in a file that is in none of the binary formats.
     #[error("byte {0} is NUL: this is no game file, or it is UTF-16 without a byte-order mark")]
     NotText(usize),
-    /// One of Tengen's own files, of a version that this release cannot read.
+    /// Match results or self-play games, of a version that this release cannot read.
     #[error("its version is {found}, and this program reads up to {newest}")]
     #[non_exhaustive]
     Version {
@@ -77,7 +77,7 @@ pub enum Error {
     /// A fifth move that is offered twice.
     #[error("{0} is on offer already")]
     AlreadyOffered(Point),
-    /// A fifth move that a symmetry makes the same as the second, which is on offer.
+    /// A fifth move, and the one already on offer that it equals under a symmetry.
     #[error("{0} is the same as {1} under symmetry")]
     SymmetricOffer(Point, Point),
     /// A fifth move that is picked and was not offered.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value;
 
 use super::{Error, Rule};
-use crate::grid::{Point, Size};
+use crate::grid::{Color, Point, Size};
 
 const CELL: &str = "a cell such as h8 or 7,7";
 
@@ -51,6 +51,15 @@ impl FromStr for Point {
             Some((point, "")) => Ok(point),
             _ => Err(Error::syntax(text, CELL)),
         }
+    }
+}
+
+impl FromStr for Color {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let named = Self::BOTH.into_iter().find(|color| color.title().eq_ignore_ascii_case(text.trim()));
+        named.ok_or_else(|| Error::syntax(text, "a colour: black or white"))
     }
 }
 

@@ -164,6 +164,11 @@ impl Position {
         Color::BOTH.into_iter().find(|&color| self.stones.live[color].contains(point))
     }
 
+    /// The stones of one colour, row by row.
+    pub fn stones_of(&self, color: Color) -> impl Iterator<Item = Point> + use<> {
+        self.stones.live[color].iter()
+    }
+
     /// How the game ended, if it has.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome

@@ -26,12 +26,24 @@ impl Rule {
     pub const ALL: [Self; 5] = [Self::Freestyle, Self::Standard, Self::Renju, Self::Caro6, Self::Caro];
 
     pub(crate) const fn name(self) -> &'static str {
-        ["freestyle", "standard", "renju", "caro6", "caro"][self as usize]
+        match self {
+            Self::Freestyle => "freestyle",
+            Self::Standard => "standard",
+            Self::Renju => "renju",
+            Self::Caro6 => "caro6",
+            Self::Caro => "caro",
+        }
     }
 
     /// The number that Gomocup's `INFO rule` uses.
     pub const fn code(self) -> u8 {
-        [0, 1, 4, 8, 9][self as usize]
+        match self {
+            Self::Freestyle => 0,
+            Self::Standard => 1,
+            Self::Renju => 4,
+            Self::Caro6 => 8,
+            Self::Caro => 9,
+        }
     }
 
     pub(crate) fn from_code(code: i64) -> Option<Self> {

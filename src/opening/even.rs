@@ -11,7 +11,8 @@ const BEAM: usize = 4;
 /// The next `count` moves that leave the side now to move with a score nearest to `target`, and that score if
 /// there was time to find it. There are fewer moves if they end the game.
 ///
-/// All the searches together keep within the limits, whose barred moves apply to the first move.
+/// All the searches together keep within the limits, whose barred moves apply to the first move. A list of
+/// allowed moves is not heeded.
 pub fn even_out(
     engine: &mut Engine,
     position: &Position,

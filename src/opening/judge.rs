@@ -114,7 +114,10 @@ impl<'a> Judge<'a> {
     fn limits(&self, share: f64) -> Limits {
         let share = share.min(self.left());
         Limits {
-            time: self.limits.time.map(|time| time.mul_f64(share)),
+            time: self
+                .limits
+                .time
+                .map(|time| Duration::try_from_secs_f64(time.as_secs_f64() * share).unwrap_or(time)),
             nodes: self.limits.nodes.map(|nodes| ((nodes as f64 * share) as u64).max(1)),
             depth: self.depth,
             ..Limits::default().for_analysis()

@@ -19,7 +19,6 @@
 //! # Ok::<(), tengen::Error>(())
 //! ```
 
-mod balance;
 mod even;
 mod file;
 mod judge;
@@ -30,7 +29,6 @@ mod sets;
 mod shape;
 mod strategy;
 
-pub use balance::Balance;
 pub use even::even_out;
 pub use file::{as_moves, as_offsets, parse_openings};
 pub(crate) use random::is_new;

@@ -1,14 +1,18 @@
 //! The engine in a game, as a player and as the giver of hints.
 
+use std::time::Duration;
+
 use super::{Game, Seat};
 use crate::engine::{Engine, Limits, Stop};
 use crate::game::Error;
 use crate::opening::Action;
 
 const HINT_LEVEL: u8 = 10;
+const DEFAULT_TIME: Duration = Duration::from_secs(5);
 
 impl Game {
-    /// The level at which the engine acts for the player whose turn it is. A person's hint is its best.
+    /// The level at which the engine acts for the player whose turn it is. For a person, who may ask for a
+    /// hint, that is full strength.
     pub fn level(&self) -> u8 {
         match self.turn().map(|player| self.seat(player)) {
             Some(Seat::Engine(level)) => level,
@@ -22,13 +26,14 @@ impl Game {
     }
 
     /// What the engine would do for the player whose turn it is. An opening may call for several actions.
-    /// This sets the engine's level, and adds the player's clock to the limits.
+    /// This sets the engine's level, and adds the player's clock to the limits. With no limit of any kind it
+    /// takes five seconds.
     pub fn think(&self, engine: &mut Engine, limits: &Limits, stop: &Stop) -> Result<Vec<Action>, Error> {
         let player = self.turn().ok_or(Error::GameOver)?;
         engine.set_level(self.level())?;
         let limits = match self.time_left(player).zip(self.setup().clock) {
             Some((left, clock)) => limits.clone().with_clock(left, clock.increment()),
-            None => limits.clone(),
+            None => limits.clone().or_time(DEFAULT_TIME),
         };
         Ok(match self.opening() {
             Some(opening) => opening.decide(engine, &limits, stop)?.actions,
@@ -36,12 +41,12 @@ impl Game {
         })
     }
 
-    /// Plays what [`Self::think`] gave.
+    /// Takes all the actions that [`Self::think`] gave, or none. Unlike [`Self::act`] it plays a foul, which loses:
+    /// the engine names one only when every free cell is one.
     pub fn act_as_engine(&mut self, actions: &[Action]) -> Result<(), Error> {
-        for &action in actions {
-            // The engine names a foul only when every free cell is one, and then it has lost.
-            self.act(action).or_else(|_| self.apply(action))?;
-        }
+        let mut next = self.clone();
+        actions.iter().try_for_each(|&action| next.act(action).or_else(|_| next.apply(action)))?;
+        *self = next;
         Ok(())
     }
 }

@@ -48,6 +48,28 @@ impl Game {
         Ok(game)
     }
 
+    /// Goes on with a game that was stored as its [set-up](Self::setup) and its [actions](Self::actions). The
+    /// clocks are full until [`Self::set_time_left`] says otherwise.
+    pub fn resume(setup: Setup, actions: impl IntoIterator<Item = Action>) -> Result<Self, Error> {
+        let mut game = Self::new(setup)?;
+        for (index, action) in actions.into_iter().enumerate() {
+            game.apply(action).map_err(|error| error.in_move(index))?;
+        }
+        Ok(game)
+    }
+
+    /// All that the players have done, in order.
+    pub fn actions(&self) -> impl Iterator<Item = Action> {
+        self.actions.iter().map(|&(_, action)| action)
+    }
+
+    /// Sets a player's clock, if there are clocks.
+    pub fn set_time_left(&mut self, player: Player, time: Duration) {
+        if let Some(clocks) = &mut self.clocks {
+            clocks[player] = time;
+        }
+    }
+
     /// The same game before its first move.
     pub fn restarted(&self) -> Result<Self, Error> {
         Self::new(self.setup.clone())
@@ -65,7 +87,7 @@ impl Game {
         if let (Some(clocks), Some(clock)) = (&mut self.clocks, self.setup.clock)
             && self.opening.as_ref().and_then(Opening::turn).is_none_or(|(next, _)| next != player)
         {
-            clocks[player] += clock.increment();
+            clocks[player] = clocks[player].saturating_add(clock.increment());
         }
         Ok(())
     }
@@ -89,9 +111,7 @@ impl Game {
     pub fn undo(&mut self) -> Result<(), Error> {
         let refusal = if self.forfeit.is_some() { Error::GameOver } else { Error::NothingToUndo };
         let kept = self.undo_to().ok_or(refusal)?;
-        let mut earlier = Self { clocks: self.clocks, ..self.restarted()? };
-        self.actions[..kept].iter().try_for_each(|&(_, action)| earlier.apply(action))?;
-        *self = earlier;
+        *self = Self { clocks: self.clocks, ..Self::resume(self.setup.clone(), self.actions().take(kept))? };
         Ok(())
     }
 
@@ -138,7 +158,7 @@ impl Game {
         &self.position
     }
 
-    /// The board and every stone played on it, from which another game could go on.
+    /// The board and every stone played on it, without the choices of an opening.
     pub fn as_start(&self) -> Start {
         let played = &self.position.moves()[self.setup.start.stones.len()..];
         Start { moves: played.iter().copied().map(Some).collect(), ..self.setup.start.clone() }

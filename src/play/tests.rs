@@ -64,6 +64,7 @@ fn engines_finish_a_game_under_every_opening_rule() {
         while game.awaits_engine() {
             game.act_as_engine(&game.think(&mut engine, &limits, &Stop::default()).unwrap()).unwrap();
         }
+        assert_eq!(Game::resume(game.setup().clone(), game.actions()).as_ref(), Ok(&game));
         let record = game.record(|player| game.engine_name(player));
         assert!(record.result.is_some() && record.position().unwrap().outcome() == record.result);
     }

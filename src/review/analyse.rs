@@ -4,6 +4,8 @@
 //! So each search looks only at the other moves, and the better of the two is the worth of this position.
 //! A loss that shows only later in the game is thereby charged to the last move that could have avoided it.
 
+use std::time::Duration;
+
 use super::{ForcedWin, Grade, Judgement, Review};
 use crate::engine::{Engine, Limits, Line, Stop};
 use crate::game::{Error, Outcome, Position};
@@ -11,6 +13,8 @@ use crate::grid::{Color, Point};
 use crate::record::Record;
 use crate::solve::{Verdict, WinKind};
 
+/// The time for each position, if no limit is given.
+const DEFAULT_TIME: Duration = Duration::from_millis(200);
 /// The solver gets one part in this many of a search's time and nodes.
 const SOLVER_PARTS: u32 = 4;
 /// The solver's nodes when only the depth is limited.
@@ -24,7 +28,7 @@ const FATAL_LOSS: f64 = 0.03;
 
 impl Review {
     /// Reviews the main line of a game. The limits of time, depth and nodes are those of each position, and the
-    /// solver takes a quarter more.
+    /// solver takes a quarter more. With none of the three, each position gets 200 ms.
     ///
     /// The engine is cleared first, so one thread with a node or depth limit gives the same review each time.
     pub fn new(engine: &mut Engine, record: &Record, limits: &Limits) -> Result<Self, Error> {
@@ -40,6 +44,8 @@ impl Review {
         stop: &Stop,
         progress: impl FnMut(f64),
     ) -> Result<Self, Error> {
+        let Limits { time, depth, nodes, .. } = *limits;
+        let limits = &Limits { time, depth, nodes, ..Limits::default() }.or_time(DEFAULT_TIME).for_analysis();
         Reviewer { engine, limits, stop }.review(record, progress)
     }
 }
@@ -153,7 +159,7 @@ impl Reviewer<'_> {
         })
     }
 
-    /// The best move but for the one played. It has to stand up to a closer look before it shows up that one.
+    /// The best move other than the one played. If it would make that one a mistake, it is searched again first.
     fn alternative(&mut self, stage: &Stage, played: &Standing) -> Result<Standing, Error> {
         let mut barred = Vec::from_iter(stage.played);
         for _ in 0..ATTEMPTS {
@@ -187,9 +193,7 @@ impl Reviewer<'_> {
 
     /// `None` if every legal move is barred.
     fn search(&mut self, position: &Position, barred: &[Point]) -> Result<Option<Standing>, Error> {
-        let Limits { time, depth, nodes, .. } = *self.limits;
-        let limits =
-            Limits { time, depth, nodes, barred: barred.to_vec(), ..Limits::default().for_analysis() };
+        let limits = self.limits.clone().with_barred(barred.iter().copied());
         let best =
             self.engine.search_without_clearing(position, &limits, self.stop, &mut |_| {})?.lines.remove(0);
         Ok((!barred.contains(&best.pv[0])).then(|| Standing::searched(best)))

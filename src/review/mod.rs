@@ -64,7 +64,7 @@ pub struct Judgement {
     pub mistake: Option<Grade>,
     /// A forced win that the player had before the move.
     pub win: Option<ForcedWin>,
-    /// Whether no forced win is known after it.
+    /// Whether there was such a win, and none is known after the move.
     pub missed_win: bool,
     /// A forced win that the move gave to the opponent, who was not known to have one anyway.
     pub allowed_win: Option<ForcedWin>,
@@ -82,7 +82,7 @@ pub enum Grade {
     Inaccuracy,
     /// 0.2 or more.
     Mistake,
-    /// 0.3 or more, or less if that missed or allowed a forced win.
+    /// 0.3 or more; or 0.1 if it missed a forced win; or 0.03 if it allowed one.
     Blunder,
 }
 

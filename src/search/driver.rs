@@ -1,5 +1,6 @@
 //! Iterative deepening on one thread or many, and the choice of the answer.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -63,24 +64,40 @@ impl SearchResult {
         self.lines[0].0
     }
 
-    /// An iteration that is cut short may have proven the best move lost without finding a better one. Any move
-    /// that is not known to lose then goes before it, in the order of `moves`.
-    ///
-    /// Such a move has no score of its own. It gets the lowest one listed, but never that of a forced loss.
-    fn demote_lost_moves(&mut self, moves: &[RootMove]) {
-        let lost = |point: Point| moves.iter().find(|root| root.point == point && root.loses);
-        if lost(self.lines[0].1[0]).is_none() || moves.iter().all(|root| root.loses) {
+    /// An iteration that is cut short may have proven a listed move lost without finding a better one. Such a move
+    /// goes behind the others. If none is left, the best of the unlisted moves at depth 1 takes the first place.
+    fn demote_lost_moves<S: Simd>(&mut self, worker: &mut Worker<'_, S>, moves: &[RootMove]) {
+        let lost = |line: &[Point]| moves.iter().find(|root| root.point == line[0] && root.loses);
+        for line in &mut self.lines {
+            // A move that failed low has only a bound, and keeps its old score.
+            if let Some(root) = lost(&line.1).filter(|root| root.score <= -score::FORCED) {
+                *line = (root.score, root.pv.to_vec());
+            }
+        }
+        self.lines.sort_by_key(|(score, line)| (lost(line).is_some(), Reverse(*score)));
+        if lost(&self.lines[0].1).is_none() {
             return;
         }
-        let (count, lowest) = (self.lines.len(), self.lines[self.lines.len() - 1].0.max(-score::MAX_VALUE));
-        let is_listed = |point: Point| self.lines.iter().any(|line| line.1[0] == point);
-        let kept = self.lines.iter().filter(|line| lost(line.1[0]).is_none()).cloned();
-        let unlisted = moves.iter().filter(|root| !root.loses && !is_listed(root.point));
-        let refuted = self.lines.iter().filter_map(|line| lost(line.1[0]));
-        let lines = kept
-            .chain(unlisted.map(|root| (lowest, vec![root.point])))
-            .chain(refuted.map(|root| (root.score, root.pv.to_vec())));
-        self.lines = lines.take(count).collect();
+        let mut others: Vec<_> = moves.iter().filter(|root| !root.loses).cloned().collect();
+        if !others.is_empty() {
+            // No limit ends an iteration of depth 1.
+            worker.aborted = false;
+            worker.iterate(&mut others, 1);
+        }
+        if let Some(best) = others.first().filter(|best| !best.loses) {
+            self.lines.pop();
+            self.lines.insert(0, (best.score, best.pv.to_vec()));
+            self.depth = 1;
+        }
+    }
+
+    /// Orders the results of several threads: a forced win, the shorter the better, then a forced loss, and then
+    /// an opinion. Among losses and among opinions the deeper search is believed.
+    fn authority(&self) -> (u8, i32, i32) {
+        match self.score() {
+            score if score >= score::FORCED => (2, score, 0),
+            score => (u8::from(score <= -score::FORCED), self.depth as i32, score),
+        }
     }
 }
 
@@ -140,19 +157,14 @@ impl Search<'_> {
         // A move that any thread has proven lost is lost for all.
         let all_moves = threads.iter().flat_map(|(_, moves, _)| moves);
         let lost: Bitboard = all_moves.filter(|root| root.loses).map(|root| root.point).collect();
-        let results = threads.into_iter().filter_map(|(_, mut moves, result)| {
+        let results = threads.into_iter().filter_map(|(worker, mut moves, result)| {
             let mut result = result?;
             moves.iter_mut().for_each(|root| root.loses = lost.contains(root.point));
-            result.demote_lost_moves(&moves);
+            result.demote_lost_moves(worker, &moves);
             Some(result)
         });
-        // A forced result beats an opinion; otherwise the deepest search speaks.
-        let weight = |result: &SearchResult| match result.score() {
-            score if score >= score::FORCED => (2, score, 0),
-            score => (i32::from(score <= -score::FORCED), result.depth as i32, score),
-        };
         // Of equals the last is taken, which should be the main thread.
-        results.rev().max_by_key(weight).unwrap_or_default()
+        results.rev().max_by_key(SearchResult::authority).unwrap_or_default()
     }
 
     fn deepen<S: Simd>(
@@ -206,7 +218,7 @@ impl Search<'_> {
             let (main, helpers) = workers.split_at_mut(1);
             self.helpers.run(helpers, |worker| worker.serve(&queue, depth), || main[0].serve(&queue, depth));
             if workers.iter().any(|worker| worker.aborted) {
-                result.demote_lost_moves(&moves);
+                result.demote_lost_moves(&mut workers[0], &moves);
                 break;
             }
             root::sort(&mut moves);

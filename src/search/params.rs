@@ -24,7 +24,7 @@ macro_rules! params {
 }
 
 impl Params {
-    /// Names that a release had. A command line may still give them.
+    /// The names of numbers that an earlier release had and this one lacks. `--set` accepts them with a warning.
     pub const RETIRED: [&str; 0] = [];
 }
 

@@ -61,7 +61,8 @@ impl<'a> ProofStep<'a> {
 }
 
 impl Proof {
-    /// The winning move, from which the whole proof can be walked.
+    /// The winning move, from which the whole proof can be walked. [Check](Self::check) a proof from a file
+    /// first: a damaged one can lead in a circle.
     pub fn first_step(&self) -> ProofStep<'_> {
         ProofStep { proof: self, node: 0 }
     }

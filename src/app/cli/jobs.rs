@@ -1,7 +1,7 @@
 //! Work on several threads, whose results come out in the order of the tasks.
 
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{io, thread};
 
 use anyhow::Result;
@@ -19,23 +19,25 @@ pub fn in_order<State: Send, Task: Send, Done: Send, Produced>(
     states: Vec<State>,
     produce: impl FnOnce(&mut dyn FnMut(Task) -> Result<()>) -> Result<Produced>,
     work: impl Fn(&mut State, Task) -> Done + Sync,
-    consume: impl FnMut(Done) -> Result<()> + Send,
+    mut consume: impl FnMut(Done) -> Result<()> + Send,
 ) -> Result<Produced> {
     let (to_workers, tasks) = sync_channel::<(Task, SyncSender<Done>)>(0);
     let (to_consumer, results) = sync_channel::<Receiver<Done>>(BACKLOG * states.len());
-    let tasks = Mutex::new(tasks);
-    let next_task = || tasks.lock().unwrap_or_else(PoisonError::into_inner).recv();
+    // Only the workers hold the receiver, so a task cannot be left waiting if they all panic.
+    let workers = std::iter::repeat_n(Arc::new(Mutex::new(tasks)), states.len()).zip(states);
     thread::scope(|scope| {
-        for mut state in states {
-            let (next_task, work) = (&next_task, &work);
+        for (tasks, mut state) in workers {
+            let (next_task, work) =
+                (move || tasks.lock().unwrap_or_else(PoisonError::into_inner).recv(), &work);
             thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
                 while let Ok((task, done)) = next_task() {
                     drop(done.send(work(&mut state, task)));
                 }
             })?;
         }
-        let consumer = thread::Builder::new()
-            .spawn_scoped(scope, || results.into_iter().flatten().try_for_each(consume))?;
+        let consumer = thread::Builder::new().spawn_scoped(scope, move || {
+            results.into_iter().try_for_each(|result| consume(result.recv()?))
+        })?;
         // The closure owns both senders, so the threads end when it is dropped.
         let produced = produce(&mut move |task| {
             let (done, result) = sync_channel(1);

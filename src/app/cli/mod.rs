@@ -2,6 +2,7 @@
 
 mod args;
 mod atomic_file;
+mod balance;
 mod bench;
 mod best;
 mod board;

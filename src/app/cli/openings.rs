@@ -10,12 +10,13 @@ use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
+use super::balance::Balance;
 use super::source::{BoardArgs, read_file};
 use crate::engine::Engine;
 use crate::game::{Position, Rule};
 use crate::grid::Size;
 use crate::opening::{
-    Balance, as_moves, as_offsets, balanced_openings, is_new, named_openings, parse_openings, random_openings,
+    as_moves, as_offsets, balanced_openings, is_new, named_openings, parse_openings, random_openings,
 };
 use crate::platform::threads::STACK_BYTES;
 

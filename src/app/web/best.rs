@@ -3,15 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use axum::Json;
 use axum::extract::State;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::refusal::JsonBody;
 use super::{Refusal, Server};
-use crate::app::limit_keys::{LimitKeys, key};
+use crate::app::limit_keys::{LimitKeys, number};
 use crate::record::{ReadOptions, Record};
 use crate::{Limits, Report};
 
@@ -60,11 +60,12 @@ pub async fn best(
 
 impl Settings {
     fn read(object: &Value, record: &Record, most: Duration) -> anyhow::Result<Self> {
+        let switch = |name: &'static str| Option::<bool>::deserialize(&object[name]).context(name);
         let keys = LimitKeys::numbers(object)?.for_record(record, LimitKeys::ALL)?;
         let mut limits = keys
             .limits_or(DEFAULT_TIME.min(most))
-            .with_distinct(key::<Option<_>>(object, "distinct")?.unwrap_or(false))
-            .with_random(key::<Option<_>>(object, "random")?.unwrap_or(true));
+            .with_distinct(switch("distinct")?.unwrap_or(false))
+            .with_random(switch("random")?.unwrap_or(true));
         // A time that the caller did not ask for only guards the server, and must not hurry a forced move.
         limits.wants_score = limits.time.is_none();
         let time = *limits.time.get_or_insert(most);
@@ -72,8 +73,8 @@ impl Settings {
         Ok(Self {
             limits,
             counts_work: keys.counts_work(),
-            level: key(object, "level")?,
-            seed: key(object, "seed")?,
+            level: number(object, "level", 0)?,
+            seed: number(object, "seed", 0)?,
         })
     }
 }
