@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use serde_json::json;
 use tengen::record::{GameFile, ReadOptions};
-use tengen::{Engine, Limits, Position};
+use tengen::{Engine, Limits};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = env::args_os().nth(1).ok_or("name a game file")?;
@@ -17,9 +17,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (mut engine, limits) = (Engine::new(), Limits::default().with_nodes(5_000).for_analysis());
 
     for record in file.games() {
-        let record = record?;
-        let mut position = Position::from_stones(record.rule, record.size, record.set_up, record.first)?;
-        for turn in &record.moves {
+        let line = record?.main_line();
+        let mut position = line.start()?;
+        for played in line.moves {
             if position.outcome().is_some() {
                 break;
             }
@@ -28,10 +28,10 @@ fn main() -> Result<(), Box<dyn Error>> {
                 "key": format!("{:016x}", position.canonical_key()),
                 "value": engine.evaluate(&position)?.score.win_rate(),
                 "search": engine.best_move(&position, &limits)?,
-                "played": turn.point,
+                "played": played,
             });
             writeln!(io::stdout(), "{label}")?;
-            match turn.point {
+            match played {
                 Some(point) => position.play(point)?,
                 None => position.pass()?,
             }

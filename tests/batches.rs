@@ -29,7 +29,9 @@ fn a_line_with_limits_is_answered_as_if_they_were_flags() {
     assert_eq!(answers("best --time-ms 0", &lines[..2]), expected[..2]);
     // At the top level these keys have never meant anything.
     let ignored = json!({"moves": "h8i9j8g9", "nodes": 9, "lines": 1, "allow": "a1"});
-    assert_eq!(answers("best --nodes 500 --lines 3", &[ignored])[0], expected[2]);
+    let mut answer = answers("best --nodes 500 --lines 3", &[ignored]).remove(0);
+    assert_eq!(answer.as_object_mut().unwrap().remove("warnings").unwrap().as_array().unwrap().len(), 3);
+    assert_eq!(answer, expected[2]);
 
     let solve = |nodes| json!({"moves": "h8a1i8a15j9o1j10o15", "limits": {"nodes": nodes}});
     assert_eq!(answers("solve --time-ms 0", &[solve(1_000_000)])[0]["result"], "win");

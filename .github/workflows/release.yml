@@ -18,16 +18,24 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, name: linux-x86_64 }
-          - { os: ubuntu-22.04-arm, name: linux-aarch64 }
+          # A binary needs the glibc that it was built with, so these build in an older system than the runner's.
+          - { os: ubuntu-24.04, container: "ubuntu:22.04", name: linux-x86_64 }
+          - { os: ubuntu-24.04-arm, container: "ubuntu:22.04", name: linux-aarch64 }
           - { os: macos-latest, name: macos-aarch64 }
           - { os: windows-latest, name: windows-x86_64, rustflags: -Ctarget-feature=+crt-static }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     env:
       FOLDER: tengen-${{ matrix.name }}
       RUSTFLAGS: ${{ matrix.rustflags }}
     steps:
-      - uses: actions/checkout@v4
+      - name: Give the container what the runners have
+        if: matrix.container
+        run: |
+          apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl gcc jq libc6-dev
+          curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
+      - uses: actions/checkout@v6
       - run: rustup toolchain install stable --profile minimal --no-self-update
       - name: Build
         run: |
@@ -49,7 +57,7 @@ jobs:
           else
             tar -czf "dist/$FOLDER.tar.gz" "$FOLDER"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.name }}
           path: dist/
@@ -57,14 +65,14 @@ jobs:
   gomocup:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: sudo apt-get update && sudo apt-get install --yes gcc-mingw-w64-x86-64
       - run: rustup target add x86_64-pc-windows-gnu
       - run: scripts/gomocup
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: gomocup
-          path: target/gomocup/pbrain-tengen.zip
+          path: target/gomocup/tengen.zip
 
   draft:
     if: github.ref_type == 'tag'
@@ -73,7 +81,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           path: dist
           merge-multiple: true

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::game::parse_moves;
+use crate::game::{parse_moves, with_known_keys};
 use crate::record::Record;
 use crate::{Error, Limits, Point};
 
@@ -33,7 +33,7 @@ impl LimitKeys {
         let Some(object) = record.other_keys.get("limits").filter(|value| !value.is_null()) else {
             return Ok(self.clone());
         };
-        let own = Self::read(object, known, record).context("limits")?;
+        let own = Self::read(&with_known_keys(object.clone(), known), known, record).context("limits")?;
         let ends = if own.time_ms.is_some() || own.counts_work() { &own } else { self };
         Ok(Self {
             time_ms: ends.time_ms,

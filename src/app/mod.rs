@@ -1,5 +1,8 @@
 //! The two programs. Only this folder prints, reads standard input or starts a process.
 
+// These macros panic if their output is closed.
+#![cfg_attr(not(test), deny(clippy::print_stderr, clippy::print_stdout))]
+
 mod arena;
 mod bounded;
 mod cli;
@@ -13,6 +16,7 @@ mod lock;
 mod page;
 mod protocol;
 mod settings_file;
+mod stderr;
 mod train;
 #[cfg(feature = "web")]
 mod web;

@@ -37,6 +37,9 @@ pub enum Error {
     /// An error at one place in a file.
     #[error("{0}: {1}")]
     InFile(Place, Box<Error>),
+    /// An error in a file, and the format that it was taken for.
+    #[error("{1} (read as {0})")]
+    InFormat(&'static str, Box<Error>),
     /// A file that breaks the rules of its format, and how.
     #[error("{0}")]
     Malformed(String),
@@ -44,7 +47,9 @@ pub enum Error {
     #[error("no known format of game file: {0}")]
     UnknownFormat(Box<Error>),
     /// A NUL at this offset, in a file that is in none of the binary formats.
-    #[error("byte {0} is NUL: this is no game file, or it is UTF-16 without a byte-order mark")]
+    #[error(
+        "byte {0} is NUL: this is no RenLib .lib or .pos, and no text unless it is UTF-16 without a byte-order mark"
+    )]
     NotText(usize),
     /// Match results or self-play games, of a version that this release cannot read.
     #[error("its version is {found}, and this program reads up to {newest}")]
@@ -58,9 +63,9 @@ pub enum Error {
     /// A file that goes beyond the limit named.
     #[error("{0}")]
     TooLarge(&'static str),
-    /// A game that has more in it than the format can hold.
-    #[error("only SGF can hold set-up stones, a pass, or a game that White begins")]
-    NeedsSgf,
+    /// A game whose main line a format cannot hold, and why.
+    #[error("{0}")]
+    CannotHold(&'static str),
 
     /// Stones from which the opening rule cannot go on, and why.
     #[error("{0}")]
@@ -135,12 +140,24 @@ impl fmt::Display for Place {
     }
 }
 
+/// Text from outside, without the control characters that would break a line or steer a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// The start of a text, to quote in a message. What is not text becomes a question mark.
+pub fn excerpt(text: &str) -> String {
+    let is_binary =
+        |c: char| c == char::REPLACEMENT_CHARACTER || (c.is_control() && !c.is_ascii_whitespace());
+    text.chars().take(40).map(|c| if is_binary(c) { '?' } else { c }).collect()
+}
+
 fn zone(reach: usize) -> &'static str {
     ["on", "next to", "within two cells of"][reach.min(2)]
 }
 
 impl Error {
-    /// The error without the move or the place in a file where it arose, which is the part to match on.
+    /// The error without the move, the place in a file or the format where it arose, which is the part to match on.
     ///
     /// ```
     /// use tengen::{Error, Position, Rule, Size};
@@ -151,7 +168,7 @@ impl Error {
     /// ```
     pub fn root_cause(&self) -> &Self {
         match self {
-            Self::InMove(_, cause) | Self::InFile(_, cause) => cause.root_cause(),
+            Self::InMove(_, cause) | Self::InFile(_, cause) | Self::InFormat(_, cause) => cause.root_cause(),
             _ => self,
         }
     }
@@ -165,12 +182,22 @@ impl Error {
     }
 
     pub(crate) fn syntax(text: &str, expected: &'static str) -> Self {
-        Self::Syntax { text: text.chars().take(40).collect(), expected }
+        Self::Syntax { text: excerpt(text), expected }
     }
 
     /// Names the move, given by its index from 0, in which this error arose.
     pub(crate) fn in_move(self, index: usize) -> Self {
         Self::InMove(index + 1, Box::new(self))
+    }
+
+    /// Names the format that was tried, unless the error says so already.
+    pub(crate) fn in_format(self, format: &'static str) -> Self {
+        let inner = if let Self::InFile(_, cause) = &self { cause } else { &self };
+        if matches!(inner, Self::InFormat(..) | Self::UnknownFormat(_)) {
+            self
+        } else {
+            Self::InFormat(format, Box::new(self))
+        }
     }
 
     /// Names the line of a file, counted from 1, in which this error arose.

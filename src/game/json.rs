@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value;
 
-use super::{Error, Position, Rule, parse_moves};
+use super::{Error, PASS, Position, Rule, parse_turns};
 use crate::grid::{Color, Point, Size};
 
 /// The keys that describe a position. All are optional, and unknown ones are ignored.
@@ -18,7 +18,7 @@ pub struct PositionJson {
     white: Vec<Point>,
     to_move: Option<Color>,
     #[serde(deserialize_with = "move_list")]
-    moves: Vec<Point>,
+    pub moves: Vec<Option<Point>>,
 }
 
 impl PositionJson {
@@ -36,7 +36,7 @@ impl PositionJson {
             black: of(Color::Black),
             white: of(Color::White),
             to_move: Some(position.to_move()),
-            moves: moves.to_vec(),
+            moves: moves.iter().copied().map(Some).collect(),
         }
     }
 
@@ -63,9 +63,7 @@ impl PositionJson {
             return Position::from_stones(rule, size, [], to_move);
         }
         let mut position = Position::from_stones(rule, size, black.chain(white), first)?;
-        for (index, point) in self.moves.into_iter().enumerate() {
-            position.play(point).map_err(|error| error.in_move(index))?;
-        }
+        position.play_turns(&self.moves)?;
         match self.to_move {
             Some(stated) if stated != position.to_move() => {
                 Err(Error::Invalid(format!("to_move is {stated}, but the moves leave {} to move", !stated)))
@@ -76,6 +74,15 @@ impl PositionJson {
 }
 
 impl Position {
+    /// Plays moves and passes, and names the one that is refused.
+    pub(crate) fn play_turns(&mut self, turns: &[Option<Point>]) -> Result<(), Error> {
+        for (index, turn) in turns.iter().enumerate() {
+            let played = if let Some(point) = *turn { self.play(point) } else { self.pass() };
+            played.map_err(|error| error.in_move(index))?;
+        }
+        Ok(())
+    }
+
     /// The fewest stones that must count as set up for the rest to be moves that lead here. A pass, or two stones
     /// of one colour in a row, makes set-up stones of those before it.
     pub(crate) fn stones_set_up(&self) -> usize {
@@ -111,7 +118,8 @@ impl Serialize for Position {
 /// A missing `rule` is freestyle, and a missing `size` is 15.
 impl<'de> Deserialize<'de> for Position {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let Serialized { keys, order } = Serialized::deserialize(input)?;
+        let object = with_known_keys(Value::deserialize(input)?, &PositionJson::KEYS);
+        let Serialized { keys, order } = Serialized::deserialize(object).map_err(de::Error::custom)?;
         let set_up = keys.stones_set_up();
         let mut position = keys.into_position(Rule::default(), Size::default()).map_err(de::Error::custom)?;
         position.moves_mut()[..set_up].sort_by_key(|stone| order.iter().position(|other| other == stone));
@@ -119,11 +127,36 @@ impl<'de> Deserialize<'de> for Position {
     }
 }
 
-/// Moves as one string or as an array of cells.
-fn move_list<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Point>, D::Error> {
+/// The object with each key that is one of the `known`, but for its case and underscores, spelt as that one is.
+pub fn with_known_keys(mut value: Value, known: &[&str]) -> Value {
+    let letters = |key: &str| key.replace('_', "").to_ascii_lowercase();
+    if let Some(object) = value.as_object_mut() {
+        for &name in known {
+            let other = object
+                .keys()
+                .find(|key| key.len() <= 2 * name.len() && letters(key) == letters(name))
+                .cloned();
+            if let Some(content) =
+                other.filter(|_| !object.contains_key(name)).and_then(|key| object.remove(&key))
+            {
+                object.insert(name.into(), content);
+            }
+        }
+    }
+    value
+}
+
+/// Moves as one string or as an array of cells, with `pass` for a pass.
+fn move_list<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Option<Point>>, D::Error> {
+    let turn = |cell: Value| match cell.as_str() {
+        Some(word) if word.eq_ignore_ascii_case(PASS) => Ok(None),
+        _ => Point::deserialize(cell).map(Some),
+    };
     match Value::deserialize(input)? {
         Value::Null => Ok(Vec::new()),
-        Value::String(text) => parse_moves(&text).map_err(de::Error::custom),
-        cells => Vec::deserialize(cells).map_err(de::Error::custom),
+        Value::String(text) => parse_turns(&text).map_err(de::Error::custom),
+        cells => Vec::deserialize(cells)
+            .and_then(|cells: Vec<Value>| cells.into_iter().map(turn).collect())
+            .map_err(de::Error::custom),
     }
 }

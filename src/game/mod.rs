@@ -11,10 +11,10 @@ mod rule;
 mod stones;
 mod zobrist;
 
-pub use error::{Error, Place};
+pub use error::{Error, Place, excerpt, printable};
 pub use foul::{Foul, foul};
-pub use json::PositionJson;
-pub use notation::parse_moves;
+pub use json::{PositionJson, with_known_keys};
+pub use notation::{PASS, parse_moves, parse_turns};
 pub use outcome::{Ending, Outcome};
 pub use position::Position;
 pub use rule::Rule;

@@ -8,19 +8,32 @@ use serde_json::Value;
 use super::{Error, Rule};
 use crate::grid::{Color, Point, Size};
 
+pub const PASS: &str = "pass";
 const CELL: &str = "a cell such as h8 or 7,7";
 
 /// Reads `h8i9j10`, `H8 I9`, `h8,i9` or `7,7 8,8`.
 pub fn parse_moves(text: &str) -> Result<Vec<Point>, Error> {
+    parse_list(text, split_cell)
+}
+
+/// As [`parse_moves`], with `None` for the word `pass`.
+pub fn parse_turns(text: &str) -> Result<Vec<Option<Point>>, Error> {
+    parse_list(text, |rest| match rest.split_at_checked(PASS.len()) {
+        Some((word, after)) if word.eq_ignore_ascii_case(PASS) => Some((None, after)),
+        _ => split_cell(rest).map(|(point, after)| (Some(point), after)),
+    })
+}
+
+fn parse_list<T>(text: &str, split: impl Fn(&str) -> Option<(T, &str)>) -> Result<Vec<T>, Error> {
     let is_separator = |c: char| c.is_whitespace() || c == ',' || c == ';';
     let mut moves = Vec::new();
     let mut rest = text.trim_start_matches(is_separator);
     while !rest.is_empty() {
-        let Some((point, after)) = split_cell(rest) else {
+        let Some((item, after)) = split(rest) else {
             let word = rest.split_whitespace().next().unwrap_or(rest);
             return Err(Error::syntax(word, CELL).in_move(moves.len()));
         };
-        moves.push(point);
+        moves.push(item);
         rest = after.trim_start_matches(is_separator);
     }
     Ok(moves)

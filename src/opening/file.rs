@@ -6,22 +6,32 @@ use crate::record::text::lines;
 
 /// Reads every opening of a file. Blank lines, and anything after `#`, are skipped.
 pub fn parse_openings(text: &str, rule: Rule, size: Size) -> Result<Vec<Position>, Error> {
+    parse_cut_openings(text, rule, size, usize::MAX)
+}
+
+/// As [`parse_openings`], with only the first moves of each line.
+pub(crate) fn parse_cut_openings(
+    text: &str,
+    rule: Rule,
+    size: Size,
+    plies: usize,
+) -> Result<Vec<Position>, Error> {
     let mut openings = Vec::new();
     for (number, line) in lines(text) {
         // A spreadsheet pads short rows with separators, and quotes a cell that holds commas.
         let padding = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"');
         let line = line.split('#').next().unwrap_or(line).trim_matches(padding);
         if !line.is_empty() {
-            openings.push(parse_opening(line, rule, size).map_err(|error| error.in_line(number))?);
+            openings.push(parse_opening(line, rule, size, plies).map_err(|error| error.in_line(number))?);
         }
     }
     Ok(openings)
 }
 
-fn parse_opening(line: &str, rule: Rule, size: Size) -> Result<Position, Error> {
+fn parse_opening(line: &str, rule: Rule, size: Size, plies: usize) -> Result<Position, Error> {
     let moves =
-        if line.starts_with(char::is_alphabetic) { parse_moves(line) } else { parse_offsets(line, size) };
-    let position = Position::from_points(rule, size, &moves?)?;
+        if line.starts_with(char::is_alphabetic) { parse_moves(line) } else { parse_offsets(line, size) }?;
+    let position = Position::from_points(rule, size, &moves[..moves.len().min(plies)])?;
     if position.outcome().is_some() { Err(Error::GameOver) } else { Ok(position) }
 }
 

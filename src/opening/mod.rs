@@ -30,6 +30,8 @@ mod shape;
 mod strategy;
 
 pub use even::even_out;
+#[cfg(feature = "cli")]
+pub(crate) use file::parse_cut_openings;
 pub use file::{as_moves, as_offsets, parse_openings};
 pub(crate) use random::is_new;
 pub use random::random_openings;

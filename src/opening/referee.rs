@@ -5,6 +5,7 @@ use super::shape::{distinct_moves, shape};
 use super::{Action, OpeningRule, Player, Step};
 use crate::game::{Error, Position};
 use crate::grid::{Color, Point};
+use crate::record::OpeningNotes;
 
 /// An opening in progress. To take an action back, keep a clone from before it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +16,7 @@ pub struct Opening {
     turn: Option<(Player, Step)>,
     declared: Option<usize>,
     fifths: Vec<Point>,
+    notes: OpeningNotes,
 }
 
 impl Opening {
@@ -43,6 +45,7 @@ impl Opening {
             turn: Some(turn),
             declared: None,
             fifths: Vec::new(),
+            notes: OpeningNotes { rule: rule.to_string(), ..OpeningNotes::default() },
         })
     }
 
@@ -76,6 +79,11 @@ impl Opening {
         &self.fifths
     }
 
+    /// The rule, the swaps so far and the fifth moves that were turned down, for a game's record.
+    pub fn notes(&self) -> OpeningNotes {
+        self.notes.clone()
+    }
+
     /// Every cell that [`Action::Cell`] may name now.
     pub fn cells(&self) -> Vec<Point> {
         self.position.size().points().filter(|&point| self.check_cell(point).is_ok()).collect()
@@ -93,10 +101,14 @@ impl Opening {
                 if left > 1 { Some((player, Step::Place(left - 1))) } else { self.after_stones()? }
             }
             (Step::Choose | Step::ChooseOrAdd, Action::Take(color)) => {
+                self.notes.swaps.push(if self.holder(color) == player { '-' } else { 'R' });
                 self.black = [player, !player][color];
                 self.after_choice()
             }
-            (Step::ChooseOrAdd, Action::AddTwo) => Some((player, Step::Place(2))),
+            (Step::ChooseOrAdd, Action::AddTwo) => {
+                self.notes.swaps.push('-');
+                Some((player, Step::Place(2)))
+            }
             (Step::Declare(most), Action::Declare(count)) if (1..=most).contains(&count) => {
                 self.declared = Some(count);
                 Some((!player, Step::Choose))
@@ -107,7 +119,7 @@ impl Opening {
             }
             (Step::Keep, Action::Cell(point)) => {
                 self.position.play(point)?;
-                self.fifths.clear();
+                self.notes.offers = self.fifths.drain(..).filter(|&other| other != point).collect();
                 None
             }
             _ => return Err(self.out_of_turn()),

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Seat, Setup, Start};
+use super::{Seat, Setup};
 use crate::game::{Error, Outcome, Position};
 use crate::grid::Color;
 use crate::opening::{Action, Opening, Player, Step};
+use crate::record::{MoveList, OpeningNotes};
 
 /// A loss that the board does not show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,10 +36,13 @@ impl Game {
     /// Begins a game. The moves of the set-up count as played, so they can be taken back.
     pub fn new(mut setup: Setup) -> Result<Self, Error> {
         setup.check()?;
-        setup.start.record().position()?;
-        setup.start = setup.start.without_passes();
+        setup.start.position()?;
+        // Nobody passes in a `Game`, so the moves up to the last pass become stones that are set up.
+        setup
+            .start
+            .set_up_first(setup.start.moves.iter().rposition(Option::is_none).map_or(0, |last| last + 1));
         let moves = std::mem::take(&mut setup.start.moves);
-        let position = setup.start.record().position()?;
+        let position = setup.start.position()?;
         let opening = setup.opening.map(|rule| Opening::new(rule, position.clone())).transpose()?;
         let clocks = setup.clock.map(|clock| [clock.time(); 2]);
         let mut game = Self { setup, opening, position, actions: Vec::new(), clocks, forfeit: None };
@@ -159,14 +163,18 @@ impl Game {
     }
 
     /// The board and every stone played on it, without the choices of an opening.
-    pub fn as_start(&self) -> Start {
+    pub fn line(&self) -> MoveList {
         let played = &self.position.moves()[self.setup.start.stones.len()..];
-        Start { moves: played.iter().copied().map(Some).collect(), ..self.setup.start.clone() }
+        MoveList { moves: played.iter().copied().map(Some).collect(), ..self.setup.start.clone() }
     }
 
     /// The opening, while it lasts.
     pub fn opening(&self) -> Option<&Opening> {
         self.opening.as_ref().filter(|opening| opening.turn().is_some() && self.forfeit.is_none())
+    }
+
+    pub(super) fn opening_notes(&self) -> OpeningNotes {
+        self.opening.as_ref().map(Opening::notes).unwrap_or_default()
     }
 
     /// What the opening waits for.

@@ -35,4 +35,4 @@ mod tests;
 mod words;
 
 pub use game::{Forfeit, Game};
-pub use setup::{Seat, Setup, Start, TimeControl};
+pub use setup::{Seat, Setup, TimeControl};

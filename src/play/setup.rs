@@ -7,16 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::Level;
 use crate::game::{Error, Rule};
-use crate::grid::{Color, Point, Size};
+use crate::grid::Size;
 use crate::opening::OpeningRule;
-use crate::record::{Move, Record};
+use crate::record::MoveList;
 
 /// The terms of a game. Begin with [`Setup::new`], and change the fields.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Setup {
     /// The board, and any game to go on with.
-    pub start: Start,
+    pub start: MoveList,
     /// Who holds Black and who White, until a swap.
     pub seats: [Seat; 2],
     /// How the first stones and the colours are settled, if not by plain turns.
@@ -28,7 +28,7 @@ pub struct Setup {
 impl Setup {
     /// Two people at an empty board, with no opening rule and no clocks.
     pub fn new(rule: Rule, size: Size) -> Self {
-        let start = Start { rule, size, ..Start::default() };
+        let start = MoveList::new(rule, size);
         Self { start, seats: [Seat::Person; 2], opening: None, clock: None }
     }
 
@@ -51,61 +51,6 @@ pub enum Seat {
     Person,
     /// Tengen, at this level from 1 to 10.
     Engine(u8),
-}
-
-/// A board, and what has been played on it already.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Start {
-    /// The rule in force.
-    pub rule: Rule,
-    /// The board.
-    pub size: Size,
-    /// Stones that stand before the first move.
-    pub stones: Vec<(Point, Color)>,
-    /// Whether White plays the first of the moves.
-    pub white_begins: bool,
-    /// `None` is a pass in a game file.
-    pub moves: Vec<Option<Point>>,
-}
-
-impl Start {
-    /// The main line of a record.
-    pub fn of(record: &Record) -> Self {
-        Self {
-            rule: record.rule,
-            size: record.size,
-            stones: record.set_up.clone(),
-            white_begins: record.first == Color::White,
-            moves: record.moves.iter().map(|turn| turn.point).collect(),
-        }
-    }
-
-    /// The same as a record, without names or a result.
-    pub fn record(&self) -> Record {
-        Record {
-            set_up: self.stones.clone(),
-            first: self.color_of(0),
-            moves: self.moves.iter().map(|&point| Move { point, ..Move::default() }).collect(),
-            ..Record::new(self.rule, self.size, [])
-        }
-    }
-
-    /// Nobody passes in a `Game`, so the moves up to the last pass become stones that are set up.
-    pub(super) fn without_passes(mut self) -> Self {
-        let count = self.moves.iter().rposition(Option::is_none).map_or(0, |last| last + 1);
-        for ply in 0..count {
-            self.stones.extend(self.moves[ply].map(|point| (point, self.color_of(ply))));
-        }
-        self.white_begins = self.color_of(count) == Color::White;
-        self.moves.drain(..count);
-        self
-    }
-
-    fn color_of(&self, ply: usize) -> Color {
-        Color::of_ply(ply + usize::from(self.white_begins))
-    }
 }
 
 /// Each side's time for the game, and what it gains with each turn. It parses from `5+3`: minutes, then seconds.

@@ -1,12 +1,13 @@
 use std::time::Duration;
 
-use super::{Game, Seat, Setup, Start};
+use super::{Game, Seat, Setup};
 use crate::engine::{Engine, Limits, Stop};
 use crate::game::{Rule, parse_moves};
 use crate::opening::{Action, OpeningRule, Player};
+use crate::record::MoveList;
 
 fn setup(seats: [Seat; 2]) -> Setup {
-    Setup { start: Start::default(), seats, opening: None, clock: None }
+    Setup { start: MoveList::default(), seats, opening: None, clock: None }
 }
 
 fn play(game: &mut Game, moves: &str) {
@@ -47,8 +48,8 @@ fn a_clock_gains_once_a_turn_and_stays_with_its_player_through_a_swap() {
 #[test]
 fn a_loaded_game_keeps_its_colours_after_a_pass() {
     let moves = ["h8", "", "i8", "a1"].map(|cell| cell.parse().ok()).to_vec();
-    let start = Start { moves, ..Start::default() };
-    let expected = start.record().position().unwrap();
+    let start = MoveList { moves, ..MoveList::default() };
+    let expected = start.position().unwrap();
     let mut game = Game::new(Setup { start, ..setup([Seat::Person; 2]) }).unwrap();
     assert_eq!(game.position(), &expected);
     assert!(game.undo().is_ok() && game.undo().is_ok() && game.undo().is_err());
@@ -58,7 +59,7 @@ fn a_loaded_game_keeps_its_colours_after_a_pass() {
 fn engines_finish_a_game_under_every_opening_rule() {
     let (mut engine, limits) = (Engine::new(), Limits::default().with_nodes(2000));
     for opening in [OpeningRule::Swap, OpeningRule::Swap2, OpeningRule::Rif, OpeningRule::Soosyrv8] {
-        let start = Start { rule: Rule::Renju, size: "7".parse().unwrap(), ..Start::default() };
+        let start = MoveList { rule: Rule::Renju, size: "7".parse().unwrap(), ..MoveList::default() };
         let seats = [Seat::Engine(1), Seat::Engine(4)];
         let mut game = Game::new(Setup { start, seats, opening: Some(opening), clock: None }).unwrap();
         while game.awaits_engine() {

@@ -47,11 +47,15 @@ impl Game {
 
     /// The game as a file holds it, with the names that the closure gives.
     pub fn record(&self, name: impl Fn(Player) -> Option<String>) -> Record {
+        let players = Color::BOTH.map(|color| name(self.holder(color)).unwrap_or_default());
         Record {
-            players: Color::BOTH.map(|color| name(self.holder(color)).unwrap_or_default()),
+            people: Color::BOTH
+                .map(|color| self.seat(self.holder(color)) == Seat::Person && !players[color].is_empty()),
+            players,
             result: self.outcome(),
             reason: self.outcome().map(|_| self.reason()).unwrap_or_default(),
-            ..self.as_start().record()
+            opening: self.opening_notes(),
+            ..Record::from_moves(&self.line())
         }
     }
 }

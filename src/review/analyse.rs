@@ -220,10 +220,9 @@ impl Reviewer<'_> {
 
 /// The position before each move, and the last one. A foul that the players overlooked does not end the game.
 fn stages(record: &Record) -> Result<Vec<Stage>, Error> {
-    let (rule, size) = (record.rule, record.size);
-    let mut position = Position::from_stones(rule, size, record.set_up.clone(), record.first)?;
-    let mut stages = Vec::new();
-    for turn in &record.moves {
+    let (line, rule, size) = (record.main_line(), record.rule, record.size);
+    let (mut position, mut stages) = (line.start()?, Vec::new());
+    for played in line.moves {
         if position.outcome().is_some() {
             let stones = position.moves().iter().map(|&point| (point, position.stone(point)));
             position = Position::set_up(rule, size, stones, position.to_move())?;
@@ -231,8 +230,8 @@ fn stages(record: &Record) -> Result<Vec<Stage>, Error> {
         if position.outcome().is_some() {
             break;
         }
-        stages.push(Stage { position: position.clone(), played: turn.point, proof: None });
-        position.play_on(turn.point)?;
+        stages.push(Stage { position: position.clone(), played, proof: None });
+        position.play_on(played)?;
     }
     if stages.is_empty() {
         return Err(Error::NothingToReview);

@@ -10,7 +10,7 @@ impl Review {
     pub fn headline(&self) -> String {
         let record = &self.record;
         let position = record.position().ok();
-        let is_named = record.rule == Rule::Renju && record.set_up.is_empty();
+        let is_named = record.rule == Rule::Renju && record.main_line().stones.is_empty();
         let opening = position.as_ref().filter(|_| is_named).and_then(opening_name);
         let result = record.result.or(position.and_then(|position| position.outcome()));
         let [black, white] = Color::BOTH.map(|color| self.player(color));
@@ -52,7 +52,7 @@ impl Review {
                 "{player}: blunders {blunders}, mistakes {mistakes}, inaccuracies {inaccuracies}, missed wins {missed}"
             )
         };
-        let rest = (self.record.moves.len() > self.moves.len())
+        let rest = (self.record.main_line().moves.len() > self.moves.len())
             .then(|| format!("the game ended with move {}; later moves are not reviewed", self.moves.len()));
         Color::BOTH.map(total).into_iter().chain(rest).collect()
     }

@@ -69,6 +69,12 @@ fn floods_lose() {
 fn illegal_moves_lose() {
     forfeits("occupied", "", "illegal_move", "0,0, which is occupied");
     forfeits("off-board", "", "illegal_move", "-1,99, which is off the board");
+    forfeits("huge", "", "illegal_move", "99999999999999999999999,1, which is off the board");
+}
+
+#[test]
+fn an_error_that_is_the_only_answer_is_named() {
+    forfeits("object", ",time-ms=500,margin-ms=500", "error", "answered only with ERROR no");
 }
 
 #[test]

@@ -134,7 +134,7 @@ fn a_foreign_or_damaged_file_is_refused_and_left_alone() {
     for (text, cause) in [
         ("my notes".into(), "not a results file"),
         (r#"{"cut": "#.into(), "not a results file"),
-        (results.replace(r#""version":1"#, r#""version":2"#), "line 1: its version is 2"),
+        (results.replace(r#""version":1"#, r#""version":3"#), "line 1: its version is 3"),
         (results.replace(r#"{"game":2,"#, ""), "line 3: it is damaged"),
         (results.replace(r#""five""#, r#""full_board""#), "line 2: game 1's winner does not fit"),
         (results.replace(r#""game":2,"#, r#""game":0,"#), "line 3: game 0 is not in the schedule"),

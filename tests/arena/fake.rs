@@ -74,6 +74,11 @@ impl Fake {
             "endless-line" => while io::stdout().write_all(&[b'x'; 8192]).is_ok() {},
             "occupied" => self.say("0,0"),
             "off-board" => self.say("-1,99"),
+            "huge" => self.say("99999999999999999999999,1"),
+            "object" => {
+                self.say("ERROR no");
+                hang()
+            }
             "hog" => self.ballast = hint::black_box(vec![1; 64 << 20]),
             _ => {}
         }
@@ -104,6 +109,7 @@ impl Fake {
             lines.iter().for_each(|line| self.say(line));
             return self.say(&format!("SUGGEST {cell}"));
         }
+        self.value("eval").inspect(|score| self.say(&format!("MESSAGE Depth 3 | Eval {score}")));
         self.take(&cell);
         self.say(&cell);
         if self.has("deaf") {

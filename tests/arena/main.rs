@@ -6,6 +6,7 @@ mod durability;
 // Compiled apart, by `fake_path`. It is named here so that it is formatted and linted.
 #[expect(dead_code)]
 mod fake;
+mod league;
 mod openings;
 mod swap2;
 mod tournaments;

@@ -74,9 +74,10 @@ fn a_proof_can_be_walked_against_any_defence() {
         panic!("two open twos that cross are a win");
     };
     assert!(wins_by(game, proof.first_step(), 1));
-    let tree = Record::from_proof(&proof).unwrap();
-    assert_eq!(tree.moves[0].point, Some(proof.first_step().attack()));
-    assert!(tree.moves[0].comment.starts_with("Any other move loses to "));
+    let tree = Record::from_proof(&proof).unwrap().tree;
+    let first = &tree[tree.main_line().nth(1).unwrap()];
+    assert_eq!(first.turn.unwrap().point, Some(proof.first_step().attack()));
+    assert!(first.notes().comment.starts_with("Any other move loses to "));
 }
 
 #[test]

@@ -1,5 +1,5 @@
-use tengen::record::{Format, GameFile, ReadOptions, Record, SelfPlayFile};
-use tengen::{Error, Place};
+use tengen::record::{Format, GameFile, Move, ReadOptions, Record, SelfPlayFile};
+use tengen::{Color, Error, Place};
 
 use crate::cell;
 
@@ -15,11 +15,20 @@ fn read(bytes: impl Into<Vec<u8>>) -> Vec<Result<Record, Error>> {
 }
 
 #[test]
-fn every_line_of_a_tree_is_spelt_out() {
-    let record = read("(;B[hh](;W[ii](;B[jj])(;B[kk];W[ll]))(;W[aa]))").remove(0).unwrap();
-    let text =
-        |line: Vec<&tengen::record::Move>| line.iter().map(|turn| turn.point.unwrap().to_string()).collect();
-    assert_eq!(record.lines().map(text).collect::<Vec<String>>(), ["h8i9j10", "h8i9k11l12", "h8a1"]);
+fn a_tree_can_be_walked_and_changed() {
+    let mut record = read("(;B[hh](;W[ii](;B[jj])(;B[kk];W[ll]))(;W[aa]))").remove(0).unwrap();
+    let lines = |record: &Record| {
+        let leaves = record.tree.walk().filter(|&id| record.tree.children(id).next().is_none());
+        let text =
+            |id| record.line_to(id).moves.iter().flatten().map(ToString::to_string).collect::<String>();
+        leaves.map(text).collect::<Vec<_>>()
+    };
+    assert_eq!(lines(&record), ["h8i9j10", "h8i9k11l12", "h8a1"]);
+    let nodes: Vec<_> = record.tree.walk().collect();
+    let added = record.tree.play(nodes[6], Move { color: Color::Black, point: Some(cell("b2")) });
+    record.tree.promote(added);
+    record.tree.remove(nodes[3]);
+    assert_eq!(lines(&record), ["h8a1b2", "h8i9k11l12"]);
 }
 
 #[test]
@@ -40,9 +49,8 @@ fn match_results_are_read_as_their_games_however_they_were_cut_or_joined() {
     assert_eq!(read(format!("{MATCH}{{\"game\":9,\"bl")), games);
 
     let damaged = read(format!("{MATCH}{{\"game\":9}}\n"));
-    assert!(
-        matches!(&damaged[games.len()], Err(Error::InFile(Place::Line(line), _)) if *line == lines.len() + 1)
-    );
+    let Err(Error::InFormat(_, cause)) = &damaged[games.len()] else { panic!("{damaged:?}") };
+    assert!(matches!(**cause, Error::InFile(Place::Line(line), _) if line == lines.len() + 1));
 }
 
 #[test]
@@ -54,13 +62,7 @@ fn self_play_is_read_with_its_scores_or_as_records() {
         assert!(!records.is_empty() && records.len() == file.games.len());
         for (record, game) in records.into_iter().map(Result::unwrap).zip(&file.games) {
             assert_eq!((record.rule, record.size, record.result), (file.rule, game.size, game.outcome));
-            assert!(
-                record
-                    .moves
-                    .iter()
-                    .map(|turn| turn.point)
-                    .eq(game.turns.iter().map(|turn| Some(turn.played)))
-            );
+            assert!(record.main_line().moves.into_iter().eq(game.turns.iter().map(|turn| Some(turn.played))));
         }
         assert_eq!(read(&bytes[..bytes.len() - 1]).len(), file.games.len() - 1);
     }
@@ -79,5 +81,8 @@ fn a_program_can_tell_what_is_wrong_with_a_file() {
         Error::Version { .. }
     ));
     assert!(matches!(cause(format!("({})", ";B[];W[]".repeat(501)).as_bytes()), Error::TooLarge(_)));
-    assert_eq!(read("(;AB[aa];W[hh])").remove(0).unwrap().to_bytes(Format::Psq), Err(Error::NeedsSgf));
+    assert!(matches!(
+        read("(;AB[aa];W[hh])").remove(0).unwrap().to_bytes(Format::Psq),
+        Err(Error::CannotHold(_))
+    ));
 }

@@ -81,6 +81,31 @@ fn a_running_search_can_be_ended_and_still_gives_its_move() {
 }
 
 #[test]
+fn a_late_end_cuts_the_queued_searches_too() {
+    let mut manager = Manager::new();
+    manager.send(&format!("{AN_HOUR}INFO timeout_match 0\n{QUIET}{QUIET}{QUIET}"));
+    manager.expect("OK");
+    assert!(manager.line().starts_with("MESSAGE depth"));
+    manager.send("END\n");
+    (0..3).for_each(|_| drop(manager.expect(MOVE)));
+    manager.expect_exit();
+}
+
+#[test]
+fn a_closed_output_ends_a_search_and_the_engine() {
+    let ((input, mut commands), (mut replies, output)) = (io::pipe().unwrap(), io::pipe().unwrap());
+    let (sender, ended) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        sender.send(tengen::internal::run_protocol(io::BufReader::new(input), output, None))
+    });
+    io::Write::write_all(&mut commands, format!("{AN_HOUR}INFO timeout_match 0\n{QUIET}").as_bytes())
+        .unwrap();
+    io::Read::read_exact(&mut replies, &mut [0; 3]).unwrap();
+    drop(replies);
+    assert!(ended.recv_timeout(std::time::Duration::from_secs(60)).unwrap().is_err());
+}
+
+#[test]
 fn a_stop_when_idle_does_not_reach_the_next_search() {
     let nodes = |prefix: &str| {
         let lines = transcript(format!("START 15\nINFO max_node 3000\n{prefix}{QUIET}END\n"), None);

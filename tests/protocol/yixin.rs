@@ -99,6 +99,7 @@ fn each_iteration_is_logged_once() {
 
 #[test]
 fn a_database_comment_is_not_taken_for_commands() {
-    let comment = "yxedittextdatabase \"a \\\"note\nend\nINFO rule x\nstart here \\\\\"7,7\n8,8\ndone\n";
+    let comment =
+        "yxedittextdatabase \"a \\\"note\ndone\nend\nINFO rule x\nstart here \\\\\"7,7\n8,8\ndone\n";
     check(format!("{comment}yxedittextdatabase \"short\"done\n{}", board(FOUR)), &["11,7"]);
 }

@@ -71,6 +71,11 @@ impl Entrant {
         Ok(Self { checksum: checksum(&files)?, program, is_ours, weights, files })
     }
 
+    /// The program, and its script or weights.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|(path, _)| path.as_path())
+    }
+
     /// Tells one build of an engine from another.
     pub fn checksum(&self) -> &str {
         &self.checksum

@@ -1,11 +1,11 @@
 //! What a tournament needs to know of a finished game, beyond its line in the results file.
 
 use crate::grid::Color;
-pub use crate::record::match_results::{MatchGame, Reason};
+pub use crate::record::formats::match_results::{MatchGame, MatchInfo, Reason};
 
 impl Reason {
     pub(super) fn is_draw(self) -> bool {
-        matches!(self, Self::FullBoard | Self::DrawAfter)
+        matches!(self, Self::FullBoard | Self::DrawAfter | Self::LevelScores)
     }
 
     pub(super) fn because(self, detail: impl Into<String>) -> Forfeit {

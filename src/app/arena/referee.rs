@@ -1,24 +1,38 @@
 //! Plays one game of the schedule, judged by our own rules.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 
 use super::game::{Forfeit, Reason};
 use super::seat::{Answer, Seat};
-use super::{Entrant, MatchGame, Setup};
+use super::{Entrant, Log, MatchGame, Setup};
 use crate::game::{Outcome, Position};
 use crate::grid::{Color, Point};
 use crate::opening::{Action, Opening, OpeningRule, Player, Step};
 
 /// Each game gets fresh processes, so that none depends on which games ran before it.
-pub fn play(setup: &Setup, entrants: &[Entrant], number: u64, abandoned: &AtomicBool) -> Result<MatchGame> {
+pub fn play(
+    setup: &Setup,
+    entrants: &[Entrant],
+    number: u64,
+    log: Option<&Arc<Log>>,
+    abandoned: &AtomicBool,
+) -> Result<MatchGame> {
     let mut players = setup.players(number);
-    let [black, white] = players.map(|i| Seat::new(&entrants[i], &setup.engines[i].terms, abandoned));
+    let [black, white] =
+        players.map(|i| Seat::new(&entrants[i], &setup.engines[i], log.map(|log| (log, number)), abandoned));
     let position = Position::from_points(setup.rule, setup.size, &setup.opening(number))?;
     let swap2 = setup.swap2.then(|| Opening::new(OpeningRule::Swap2, position.clone())).transpose()?;
-    let mut referee =
-        Referee { setup, seats: [black?, white?], swapped: false, position, answers: Vec::new() };
+    let mut referee = Referee {
+        setup,
+        seats: [black?, white?],
+        swapped: false,
+        position,
+        answers: Vec::new(),
+        scores: Default::default(),
+    };
 
     let (winner, reason, detail, last_lines) = match referee.play(number, swap2) {
         Ok((winner, reason)) => (winner, reason, String::new(), Vec::new()),
@@ -61,10 +75,12 @@ struct Referee<'a> {
     swapped: bool,
     position: Position,
     answers: Vec<Answer>,
+    /// What each side reported with each of its moves.
+    scores: [Vec<Option<i32>>; 2],
 }
 
 impl Referee<'_> {
-    /// The winner on the board and how it won, or else the side that forfeits.
+    /// The winner and how it won, or else the side that forfeits.
     fn play(
         &mut self,
         number: u64,
@@ -84,7 +100,10 @@ impl Referee<'_> {
                 None if self.setup.draw_after.is_some_and(|limit| stones >= limit.into()) => {
                     return Ok((None, Reason::DrawAfter));
                 }
-                None => self.take_turn(color).map_err(|forfeit| (color, forfeit))?,
+                None => match self.setup.adjudicate(&self.scores, stones) {
+                    Some(verdict) => return Ok(verdict),
+                    None => self.take_turn(color).map_err(|forfeit| (color, forfeit))?,
+                },
             }
         }
     }
@@ -116,6 +135,7 @@ impl Referee<'_> {
         let point = answer.points[0];
         let foul = (color == Color::Black).then(|| self.position.foul(point)).flatten();
         self.position.play(point).map_err(|error| Reason::IllegalMove.because(error.to_string()))?;
+        self.scores[color].push(answer.score);
         self.answers.push(answer);
         foul.map_or(Ok(()), |foul| Err(Reason::Foul.because(format!("played {point}, a forbidden {foul}"))))
     }

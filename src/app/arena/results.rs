@@ -2,22 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde_json::json;
 
-use super::{MatchGame, Pairs, Setup, SprtVerdict};
+use super::ratings::Ratings;
+use super::stats::Totals;
+use super::{MatchGame, MatchInfo, Pairs, Setup, SprtVerdict};
 use crate::grid::Color;
-
-/// What one engine has scored against one opponent, or against all.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Totals {
-    /// Losses, draws and wins.
-    pub games: [u64; 3],
-    pub pairs: Pairs,
-}
+use crate::record::formats::match_results::MatchHeader;
 
 /// The games of one set-up, each counted once.
 pub struct Results {
     setup: Setup,
+    pub info: MatchInfo,
     games: BTreeMap<u64, MatchGame>,
     /// By engine, then by opponent.
     totals: Vec<Vec<Totals>>,
@@ -29,20 +27,41 @@ pub struct Results {
 impl Results {
     pub(super) fn new(setup: Setup) -> Self {
         let totals = vec![vec![Totals::default(); setup.engines.len()]; setup.engines.len()];
-        Self { setup, games: BTreeMap::new(), totals, tested: Pairs::default(), verdict: None }
+        Self {
+            setup,
+            info: MatchInfo::default(),
+            games: BTreeMap::new(),
+            totals,
+            tested: Pairs::default(),
+            verdict: None,
+        }
     }
 
-    /// Admits another run of the same set-up, which may be longer.
+    /// Admits another run on the same terms, which may be longer or have other engines.
     pub(super) fn admit(&mut self, other: &Setup) -> Result<()> {
-        self.setup.check_same(other)?;
-        self.setup.pairs = self.setup.pairs.max(other.pairs);
-        Ok(())
+        let joined = self.setup.joined(other)?;
+        if joined.numbers_like(&self.setup) {
+            self.setup = joined;
+            return Ok(());
+        }
+        let Self { setup, info, games, .. } = std::mem::replace(self, Self::new(joined));
+        self.info = info;
+        games.into_values().try_for_each(|game| self.add(self.renumbered(&setup, game)?))
     }
 
-    /// Counts a game, unless one with its number is counted already.
+    /// A game of an admitted set-up, with the number that it has here.
+    pub(super) fn renumbered(&self, setup: &Setup, game: MatchGame) -> Result<MatchGame> {
+        let number = (game.number > 0).then(|| self.setup.renumber(setup, game.number)).flatten();
+        let number = number.filter(|&number| number <= self.setup.games());
+        Ok(MatchGame {
+            number: number.with_context(|| format!("game {} is not in the schedule", game.number))?,
+            ..game
+        })
+    }
+
+    /// Counts a game of the schedule, unless one with its number is counted already.
     pub(super) fn add(&mut self, game: MatchGame) -> Result<()> {
         let number = game.number;
-        ensure!((1..=self.setup.games()).contains(&number), "game {number} is not in the schedule");
         let players = self.setup.players(number);
         let scheduled =
             Color::BOTH.iter().all(|&c| game.player(game.color_of(c)) == self.setup.engines[players[c]].name);
@@ -84,6 +103,12 @@ impl Results {
         &self.setup
     }
 
+    /// What a record of one of the games takes from the file's header.
+    pub(super) fn header(&self) -> MatchHeader {
+        MatchHeader::deserialize(json!({"setup": self.setup, "info": self.info}))
+            .expect("it is a part of every header")
+    }
+
     /// In the order of the schedule.
     pub fn games(&self) -> impl ExactSizeIterator<Item = &MatchGame> {
         self.games.values()
@@ -95,6 +120,10 @@ impl Results {
 
     pub(super) fn against(&self, engine: usize, opponent: usize) -> Totals {
         self.totals[engine][opponent]
+    }
+
+    pub(super) fn ratings(&self, anchor: Option<usize>) -> Ratings {
+        Ratings::fit(&self.totals, anchor)
     }
 
     /// An engine's score against all its opponents.

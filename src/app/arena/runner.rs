@@ -1,16 +1,16 @@
 //! Plays the games that a journal still lacks, several at once.
 
-use std::collections::HashSet;
-use std::sync::Mutex;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Arc, Mutex};
 use std::{iter, thread};
 
 use anyhow::{Context, Result, bail};
 
 use super::game::Forfeit;
 use super::seat::Seat;
-use super::{Entrant, Journal, MatchGame, Results, Setup, Shard, referee};
+use super::{Entrant, Journal, Log, MatchGame, Results, Setup, Shard, referee};
 use crate::game::Position;
 
 /// One run of a tournament on this machine.
@@ -20,22 +20,26 @@ pub struct Runner<'a> {
     pub entrants: &'a [Entrant],
     pub shard: Shard,
     pub concurrency: usize,
+    pub log: Option<&'a Arc<Log>>,
 }
 
 impl Runner<'_> {
-    /// Starts each engine once, so that one that cannot play does not lose every game instead.
-    pub fn check_engines(&self) -> Result<()> {
-        let never = AtomicBool::new(false);
+    /// Starts each engine once, so that one that cannot play does not lose every game instead. It returns their
+    /// answers to ABOUT, by name.
+    pub fn check_engines(&self) -> Result<BTreeMap<String, String>> {
+        let (never, mut about) = (AtomicBool::new(false), BTreeMap::new());
         for (engine, entrant) in self.setup.engines.iter().zip(self.entrants) {
             let failure = format!("engine {:?} cannot start", engine.name);
-            let mut seat = Seat::new(entrant, &engine.terms, &never).context(failure.clone())?;
+            let mut seat =
+                Seat::new(entrant, engine, self.log.map(|log| (log, 0)), &never).context(failure.clone())?;
             if let Err(forfeit) = seat.start(self.setup, 0).and_then(|()| self.check_swap2(&mut seat)) {
                 let last = seat.last_lines().pop().unwrap_or_default();
                 bail!("{failure}: it {forfeit} (last line: {last})");
             }
+            about.extend(seat.about().map(|line| (engine.name.clone(), line)));
             seat.dismiss();
         }
-        Ok(())
+        Ok(about)
     }
 
     fn check_swap2(&self, seat: &mut Seat) -> Result<(), Forfeit> {
@@ -56,7 +60,10 @@ impl Runner<'_> {
         let abandoned = AtomicBool::new(false);
         let work = |sender: SyncSender<_>| {
             while let Some(number) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-                if sender.send(referee::play(self.setup, self.entrants, number, &abandoned)).is_err() {
+                if sender
+                    .send(referee::play(self.setup, self.entrants, number, self.log, &abandoned))
+                    .is_err()
+                {
                     break;
                 }
             }

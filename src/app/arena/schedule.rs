@@ -30,9 +30,20 @@ impl Setup {
         if game % 2 == 1 { [a, b] } else { [b, a] }
     }
 
+    /// From 0.
+    pub(super) fn round(&self, game: u64) -> u64 {
+        (game - 1) / self.games_in_round()
+    }
+
+    /// The number of a round's game between Black and White, if they meet.
+    pub(super) fn number(&self, round: u64, [black, white]: [usize; 2]) -> Option<u64> {
+        let index = self.encounters().position(|pair| pair == [black.min(white), black.max(white)])?;
+        round.checked_mul(self.games_in_round())?.checked_add(2 * index as u64 + 1 + u64::from(black > white))
+    }
+
     /// When the openings run out they come again mirrored or turned, to which few engines are blind.
     pub(super) fn opening(&self, game: u64) -> Vec<Point> {
-        let (round, count) = ((game - 1) / self.games_in_round(), self.openings.len() as u64);
+        let (round, count) = (self.round(game), self.openings.len() as u64);
         let symmetries: Vec<_> = Symmetry::all(self.size).collect();
         let symmetry = symmetries[(round / count % symmetries.len() as u64) as usize];
         self.openings[(round % count) as usize]

@@ -1,14 +1,16 @@
 //! One engine in one game: the manager's side of the Gomocup protocol, and the engine's clock.
 
 use std::fmt::Display;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
+use super::adjudication::reported_score;
 use super::game::{Forfeit, Reason};
-use super::process::{FLOOD_BYTES, Process, Reply};
-use super::{Entrant, Setup, Terms};
+use super::process::{FLOOD_BYTES, Log, Process, Reply};
+use super::{Contestant, Entrant, Setup, Terms};
 use crate::game::Position;
 use crate::grid::Point;
 
@@ -17,12 +19,17 @@ const PULSE: Duration = Duration::from_millis(100);
 /// How long an engine has to exit after END, as in Gomocup.
 const FAREWELL: Duration = Duration::from_millis(500);
 
+/// How long an engine has to answer ABOUT, which it need not.
+const INTRODUCTION: Duration = Duration::from_millis(500);
+
 /// An engine's answer to a request for a move.
 pub struct Answer {
     /// One move or, in a step of Swap2, any number of stones. None means SWAP.
     pub points: Vec<Point>,
     pub time: Duration,
     pub message: String,
+    /// The last that it reported while it thought.
+    pub score: Option<i32>,
 }
 
 pub struct Seat<'a> {
@@ -39,11 +46,18 @@ pub struct Seat<'a> {
 }
 
 impl<'a> Seat<'a> {
-    /// Starts the process. A failure here is the machine's, and no fault of the engine.
-    pub fn new(entrant: &'a Entrant, terms: &'a Terms, abandoned: &'a AtomicBool) -> Result<Self> {
+    /// Starts the process. With a log comes the game's number. A failure here is the machine's, and no fault of the engine.
+    pub fn new(
+        entrant: &'a Entrant,
+        engine: &'a Contestant,
+        log: Option<(&Arc<Log>, u64)>,
+        abandoned: &'a AtomicBool,
+    ) -> Result<Self> {
+        let (terms, log) =
+            (&engine.terms, log.map(|(log, game)| (Arc::clone(log), format!("{game} {}", engine.name))));
         let command = entrant.command()?;
         let program = command.get_program().display().to_string();
-        let process = Process::spawn(command).with_context(|| format!("cannot run {program}"))?;
+        let process = Process::spawn(command, log).with_context(|| format!("cannot run {program}"))?;
         Ok(Self { process, entrant, terms, abandoned, used: Duration::ZERO, moves: 0, knows_board: false })
     }
 
@@ -66,6 +80,22 @@ impl<'a> Seat<'a> {
         }
         self.process.send(self.info(setup, game));
         Ok(())
+    }
+
+    /// Its answer to ABOUT, if it has one. Stray output is taken for that only if nothing better comes.
+    pub fn about(&mut self) -> Option<String> {
+        while self.process.receive(Duration::ZERO).is_some_and(|(reply, _)| reply != Reply::Closed) {}
+        self.process.send("ABOUT\n".into());
+        let (asked, mut said) = (Instant::now(), None);
+        while let Ok((reply, _)) = self.next_reply(asked, INTRODUCTION, "answer to ABOUT") {
+            match reply {
+                Reply::Other(line) if line.to_ascii_uppercase().starts_with("DEBUG") => {}
+                Reply::Other(line) if line.contains('=') => return Some(line),
+                Reply::Other(line) => said = Some(line),
+                _ => {}
+            }
+        }
+        said
     }
 
     fn info(&self, setup: &Setup, game: u64) -> String {
@@ -117,20 +147,32 @@ impl<'a> Seat<'a> {
             self.clock(Duration::ZERO).map_or(u128::MAX, |left| left.as_millis()).min(i32::MAX as u128);
         let (asked, limit) = (Instant::now(), self.allowance());
         self.process.send(format!("INFO time_left {left}\n{request}\n"));
-        let mut message = String::new();
+        let (mut message, mut score, mut complaint) = (String::new(), None, None);
         let (cells, time) = loop {
-            match self.next_reply(asked, limit, "move")? {
+            let reply = self.next_reply(asked, limit, "move").map_err(|forfeit| match &complaint {
+                // An engine that objects, and shows no sign of a search, was not slow.
+                Some(line) if forfeit.reason == Reason::Time && score.is_none() => {
+                    Reason::Error.because(format!("answered only with {line}"))
+                }
+                _ => forfeit,
+            });
+            match reply? {
                 (Reply::Cells(cells), time) if is_swap2 || cells.len() == 1 => break (cells, time),
                 (Reply::Swap, time) if is_swap2 => break (Vec::new(), time),
                 (Reply::Unknown, _) if is_swap2 => {
                     return Err(Reason::Error.because("does not know SWAP2BOARD"));
                 }
                 (Reply::Suggest(x, y), _) => self.process.send(format!("PLAY {x},{y}\n")),
-                (Reply::Message(text), _) => message = text,
+                (Reply::HugeCell(line), _) => {
+                    return Err(Reason::IllegalMove.because(format!("played {line}, which is off the board")));
+                }
+                (Reply::Message(text), _) => (score, message) = (reported_score(&text).or(score), text),
                 // Other engines say ERROR to an INFO key that they do not know, and then play on.
                 (Reply::Error(line), _) if self.entrant.is_ours => {
                     return Err(Reason::Error.because(format!("answered with {line}")));
                 }
+                (Reply::Error(line), _) => complaint = Some(line),
+                (Reply::Unknown, _) => complaint = Some("UNKNOWN".into()),
                 _ => {}
             }
         };
@@ -138,7 +180,7 @@ impl<'a> Seat<'a> {
         self.moves += 1;
         self.check_memory()?;
         let points = cells.into_iter().map(|(x, y)| free_cell(position, x, y)).collect::<Result<_, _>>()?;
-        Ok(Answer { points, time, message })
+        Ok(Answer { points, time, message, score })
     }
 
     fn request(&self, position: &Position) -> String {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Sprt, Terms};
+use super::{Draw, Resign, Sprt, Terms};
 use crate::game::{Position, Rule};
 use crate::grid::{Point, Size};
 use crate::opening::{Opening, OpeningRule};
@@ -27,7 +27,7 @@ pub struct Setup {
     pub size: Size,
     /// The first engine meets each of the others, and they do not meet.
     pub gauntlet: bool,
-    /// The pairs of games in each encounter. It alone may differ between runs that share results.
+    /// The pairs of games in each encounter. Runs that share results may differ in this, and in who meets.
     pub pairs: u32,
     pub seed: u32,
     /// The engines settle each game's first stones and their colours by Swap2.
@@ -35,6 +35,10 @@ pub struct Setup {
     pub swap2: bool,
     /// A game is drawn once this many stones stand on the board.
     pub draw_after: Option<u16>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resign: Option<Resign>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub draw: Option<Draw>,
     pub sprt: Option<Sprt>,
     pub engines: Vec<Contestant>,
     /// In the order of play.
@@ -70,21 +74,33 @@ impl Setup {
         sprt.check()
     }
 
-    /// A short name that is the same for set-ups whose results may be mixed.
+    /// A short name that is the same for set-ups that differ only in length.
     pub fn fingerprint(&self) -> String {
-        format!("{:08x}", crc32fast::hash(self.essence().to_string().as_bytes()))
+        format!("{:08x}", crc32fast::hash(json!(Self { pairs: 0, ..self.clone() }).to_string().as_bytes()))
     }
 
-    /// Refuses to mix results with those of `other`, naming the first thing that differs.
+    /// Refuses to mix results with those of `other`, naming the first thing that differs. The fields may differ, but an
+    /// engine that is in both must be the same one.
     pub(super) fn check_same(&self, other: &Self) -> Result<()> {
-        match difference("", &self.essence(), &other.essence()) {
+        // An SPRT is about its two engines, in their order.
+        let terms = |setup: &Self| {
+            let engines = if setup.sprt.is_some() { setup.engines.clone() } else { Vec::new() };
+            json!(Self { pairs: 0, gauntlet: false, engines, ..setup.clone() })
+        };
+        let of_engine = |(number, ours): (usize, &Contestant)| {
+            let theirs = &other.engines[other.index_of(&ours.name)?];
+            difference(&format!("engine {number}'s"), &json!(ours), &json!(theirs))
+        };
+        match difference("", &terms(self), &terms(other))
+            .or_else(|| (1..).zip(&self.engines).find_map(of_engine))
+        {
             Some(difference) => anyhow::bail!("it has a different set-up: {difference}"),
             None => Ok(()),
         }
     }
 
-    fn essence(&self) -> Value {
-        json!(Self { pairs: 0, ..self.clone() })
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        self.engines.iter().position(|engine| engine.name == name)
     }
 }
 

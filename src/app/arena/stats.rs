@@ -62,6 +62,14 @@ impl Pairs {
     }
 }
 
+/// What one engine has scored against one opponent, or against all.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Totals {
+    /// Losses, draws and wins.
+    pub games: [u64; 3],
+    pub pairs: Pairs,
+}
+
 /// The point between `from` and `to` at which `holds` turns false.
 fn bisect(mut from: f64, mut to: f64, holds: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..40 {

@@ -8,12 +8,14 @@ use crate::record::Format;
 
 impl ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Sgf, Self::Psq, Self::Moves]
+        &[Self::Sgf, Self::Lib, Self::Psq, Self::Pgn, Self::Moves]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         let (name, help) = match self {
-            Self::Sgf => ("sgf", "SGF, with names, results, comments and variations"),
+            Self::Sgf => ("sgf", "SGF, which holds the whole tree and all that is noted in it"),
+            Self::Lib => ("lib", "RenLib's: all the games as one tree, with comments and labels"),
+            Self::Pgn => ("pgn", "PGN, with names and results, for rating programs"),
             Self::Psq => ("psq", "Piskvork's, with names and times"),
             Self::Moves => ("moves", "One move list a line"),
         };

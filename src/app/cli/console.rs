@@ -11,9 +11,9 @@ use anstream::{AutoStream, ColorChoice};
 use anyhow::Result;
 use encoding_rs::UTF_8;
 
-use super::source::printable;
 use crate::app::bounded;
 use crate::engine::Stop;
+use crate::game::printable;
 
 /// A longer line is cut to this.
 const MAX_LINE_BYTES: usize = 4096;

@@ -14,8 +14,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::atomic_file::is_same_file;
 use super::jobs;
 use super::source::{self, Origin, SourceArgs};
+use super::warnings::{Warner, warnings};
 use crate::app::bounded;
 use crate::game::Position;
 use crate::record::Record;
@@ -26,7 +28,7 @@ const MAX_LINE_BYTES: usize = 1 << 20;
 #[derive(Args)]
 pub struct InputArgs {
     #[command(flatten)]
-    source: SourceArgs,
+    pub source: SourceArgs,
     /// Read one position a line (- is standard input), and write one JSON line for each
     #[arg(long, value_name = "FILE", conflicts_with_all = ["words", "game"])]
     batch: Option<PathBuf>,
@@ -46,6 +48,8 @@ struct Labelled<'a, A> {
     game: Option<usize>,
     #[serde(flatten)]
     answer: A,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    warnings: &'a [String],
 }
 
 /// One position to answer.
@@ -53,6 +57,8 @@ pub struct Question {
     pub position: Position,
     /// The game that led to it.
     pub record: Record,
+    /// The game file that holds it.
+    pub file: Option<PathBuf>,
     /// From 1, among the positions that could be read.
     pub number: usize,
 }
@@ -68,12 +74,24 @@ enum Source {
 struct Item<T> {
     source: Source,
     id: Option<Value>,
+    warnings: Vec<String>,
     content: Result<T>,
+}
+
+impl Item<Record> {
+    fn new(source: Source, id: Option<Value>, content: Result<Record>) -> Self {
+        Self { source, id, warnings: content.as_ref().map(warnings).unwrap_or_default(), content }
+    }
 }
 
 impl<T> Item<T> {
     fn and_then<U>(self, answer: impl FnOnce(T) -> Result<U>) -> Item<U> {
-        Item { source: self.source, id: self.id, content: self.content.and_then(answer) }
+        Item {
+            source: self.source,
+            id: self.id,
+            warnings: self.warnings,
+            content: self.content.and_then(answer),
+        }
     }
 }
 
@@ -87,18 +105,21 @@ struct Printer {
 
 impl Printer {
     /// It fails only if the run must end.
-    fn print(&mut self, Item { source, id, content }: Item<impl Serialize + Display>) -> Result<()> {
+    fn print(
+        &mut self,
+        Item { source, id, warnings, content }: Item<impl Serialize + Display>,
+    ) -> Result<()> {
         let origin =
             if let Source::File(path, game) = &source { Some(Origin { path, game: *game }) } else { None };
         self.bad += usize::from(content.is_err());
         match (content, &source) {
-            (Ok(answer), _) if self.as_json => print_json(id.as_ref(), origin, answer),
+            (Ok(answer), _) if self.as_json => print_json(id.as_ref(), origin, answer, &warnings),
             (Ok(answer), _) => {
                 let heading = origin.map(|origin| format!("{origin}\n")).unwrap_or_default();
                 print_line(&format!("{}{heading}{answer}", std::mem::replace(&mut self.gap, "\n")))
             }
             (Err(error), Source::Batch(line)) => {
-                print_json(id.as_ref(), None, json!({"error": format!("line {line}: {error:#}")}))
+                print_json(id.as_ref(), None, json!({"error": format!("line {line}: {error:#}")}), &warnings)
             }
             (Err(error), _) => match origin.filter(|_| !error.is::<io::Error>()) {
                 Some(origin) => {
@@ -115,10 +136,20 @@ impl InputArgs {
     /// Prints an answer for each position. The status is a failure if any was bad.
     pub fn answer_each<A: Serialize + Display>(
         &self,
+        answer: impl FnMut(Question) -> Result<A>,
+    ) -> Result<ExitCode> {
+        self.answer_each_tree(false, answer)
+    }
+
+    /// As [`Self::answer_each`], for an answer that may need each game's variations.
+    pub fn answer_each_tree<A: Serialize + Display>(
+        &self,
+        keeps_variations: bool,
         mut answer: impl FnMut(Question) -> Result<A>,
     ) -> Result<ExitCode> {
         let mut printer = self.printer();
-        let unread = self.each_question(&mut |item| printer.print(item.and_then(&mut answer)))?;
+        let unread =
+            self.each_question(keeps_variations, &mut |item| printer.print(item.and_then(&mut answer)))?;
         Ok(ExitCode::from(u8::from(unread + printer.bad > 0)))
     }
 
@@ -134,11 +165,16 @@ impl InputArgs {
         let mut printer = self.printer();
         let unread = jobs::in_order(
             states,
-            |submit| self.each_question(submit),
+            |submit| self.each_question(false, submit),
             |state, item| item.and_then(|question| answer(state, question)),
             |item| printer.print(item),
         )?;
         Ok(ExitCode::from(u8::from(unread + printer.bad > 0)))
+    }
+
+    /// Whether the file is one of the inputs.
+    pub fn reads(&self, path: &Path) -> bool {
+        self.source.reads(path) || self.batch.iter().any(|batch| is_same_file(path, batch))
     }
 
     fn printer(&self) -> Printer {
@@ -146,27 +182,32 @@ impl InputArgs {
     }
 
     /// Returns the number of files and games that could not be read, and have been reported.
-    fn each_question(&self, visit: &mut dyn FnMut(Item<Question>) -> Result<()>) -> Result<usize> {
+    fn each_question(
+        &self,
+        keeps_variations: bool,
+        visit: &mut dyn FnMut(Item<Question>) -> Result<()>,
+    ) -> Result<usize> {
         let mut number = 0;
         let mut ask = |item: Item<Record>| {
+            let file = if let Source::File(path, _) = &item.source { Some(path.clone()) } else { None };
             visit(item.and_then(|record| {
                 let position = record.position()?;
                 number += 1;
-                Ok(Question { position, record, number })
+                Ok(Question { position, record, file, number })
             }))
         };
         match &self.batch {
             Some(path) => self.each_line(path, ask).map(|()| 0),
-            None => self.source.each_game(false, |record, origin| {
+            None => self.source.each_game(keeps_variations, |record, origin| {
                 let source =
                     origin.map_or(Source::Typed, |origin| Source::File(origin.path.into(), origin.game));
-                ask(Item { source, id: record.id.clone(), content: Ok(record) })
+                ask(Item::new(source, record.id.clone(), Ok(record)))
             }),
         }
     }
 
     fn each_line(&self, path: &Path, mut visit: impl FnMut(Item<Record>) -> Result<()>) -> Result<()> {
-        let mut decoder = DecodeReaderBytesBuilder::new();
+        let (mut decoder, mut warner) = (DecodeReaderBytesBuilder::new(), Warner::default());
         decoder
             .encoding(self.source.encoding.map(|charset| charset.0))
             .bom_override(true)
@@ -182,19 +223,26 @@ impl InputArgs {
                     Ok(text) => self.source.parse(text),
                     Err(error) => (None, Err(anyhow!("byte {} is not UTF-8", error.valid_up_to() + 1))),
                 };
-            visit(Item { source: Source::Batch(number), id, content })?;
+            content.iter().for_each(|record| warner.warn(Some(format_args!("line {number}")), record));
+            visit(Item::new(Source::Batch(number), id, content))?;
         }
         Ok(())
     }
 }
 
-fn print_json(id: Option<&Value>, origin: Option<Origin>, answer: impl Serialize) -> Result<()> {
+fn print_json(
+    id: Option<&Value>,
+    origin: Option<Origin>,
+    answer: impl Serialize,
+    warnings: &[String],
+) -> Result<()> {
     let file = origin.map(|origin| origin.path.to_string_lossy().into_owned());
     print_line(&serde_json::to_string(&Labelled {
         id,
         file,
         game: origin.map(|origin| origin.game),
         answer,
+        warnings,
     })?)
 }
 

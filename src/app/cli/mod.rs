@@ -13,8 +13,10 @@ mod console;
 mod convert;
 mod explain;
 mod flip;
+mod garbled;
 mod input;
 mod jobs;
+mod opening_set;
 mod openings;
 mod play;
 mod review;
@@ -26,10 +28,12 @@ mod source;
 mod tictactoe;
 mod tournament;
 mod train;
+mod warnings;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
+use crate::app::stderr::tell;
 use clap::{Parser, Subcommand};
 
 /// A gomoku and renju engine.
@@ -57,7 +61,7 @@ enum Command {
     /// Play and analyse in a browser, and answer scripts over HTTP
     #[cfg(feature = "web")]
     Serve(serve::Serve),
-    /// Write games as SGF, Piskvork's .psq or move lists
+    /// Write games as SGF, a RenLib library, Piskvork's .psq, PGN or move lists
     Convert(convert::Convert),
     /// Play a match or a tournament between Gomocup engines
     Match(Box<tournament::Match>),
@@ -132,6 +136,6 @@ fn refuse(error: &clap::Error) -> ExitCode {
         error.exit();
     }
     let cause = text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
-    eprintln!("{}", board::spaced(cause.map(str::trim).filter(|line| !line.is_empty())));
+    tell!("{}", board::spaced(cause.map(str::trim).filter(|line| !line.is_empty())));
     ExitCode::from(2)
 }

@@ -1,9 +1,9 @@
 //! `tengen openings`: draws balanced openings, or sifts and converts a file of them.
 
 use std::io::{self, Write};
-use std::num::NonZeroU8;
+use std::num::{NonZeroU8, NonZeroU16};
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
@@ -11,17 +11,14 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::balance::Balance;
-use super::source::{BoardArgs, read_file};
+use super::opening_set::load_openings;
+use super::source::BoardArgs;
+use crate::app::stderr::tell;
 use crate::engine::Engine;
-use crate::game::{Position, Rule};
-use crate::grid::Size;
-use crate::opening::{
-    as_moves, as_offsets, balanced_openings, is_new, named_openings, parse_openings, random_openings,
-};
+use crate::game::Position;
+use crate::opening::{as_moves, as_offsets, is_new, random_openings};
 use crate::platform::threads::STACK_BYTES;
 
-/// The names that stand for built-in openings. The first is the default in a match.
-pub const SETS: [&str; 3] = ["balanced", "named", "none"];
 /// Candidates that are judged together, for each thread.
 const BATCH: usize = 32;
 /// After this many lopsided candidates in a row, the terms are taken to be impossible.
@@ -31,9 +28,12 @@ const PATIENCE: usize = 20_000;
 pub struct Openings {
     #[command(flatten)]
     board: BoardArgs,
-    /// Read a file, or the set `balanced` or `named`, in place of drawing at random
+    /// Read a file of openings or of games, or the set `balanced` or `named`, in place of drawing at random
     #[arg(long, value_name = "SET", conflicts_with_all = ["stones", "seed"])]
     from: Option<PathBuf>,
+    /// Cut each one that is read after this many moves
+    #[arg(long, value_name = "N", requires = "from")]
+    plies: Option<NonZeroU16>,
     /// How many to write [default: 20, or all with --from]
     #[arg(long, value_name = "N")]
     count: Option<usize>,
@@ -67,12 +67,12 @@ impl Openings {
     pub fn run(self) -> Result<ExitCode> {
         let (rule, size) = (self.board.rule.unwrap_or_default(), self.board.size.unwrap_or_default());
         if let Some(source) = &self.from {
-            let mut openings = load_openings(source, rule, size)?;
+            let mut openings = load_openings(source, rule, size, self.plies)?;
             let read = openings.len();
             openings.retain(is_new());
             let count = self.count.unwrap_or(read).min(read);
             let kept = self.sift(openings.into_iter(), count, self.nodes.unwrap_or(0))?;
-            eprintln!("kept {kept} of {read} openings");
+            tell!("kept {kept} of {read} openings");
         } else {
             let seed = self.seed.unwrap_or_else(rand::random);
             let count = self.count.unwrap_or(20);
@@ -115,24 +115,4 @@ impl Openings {
         bar.finish_and_clear();
         Ok(kept)
     }
-}
-
-/// The openings of a file, or of one of the [`SETS`].
-pub fn load_openings(source: &Path, rule: Rule, size: Size) -> Result<Vec<Position>> {
-    let openings = match source.to_str() {
-        Some("balanced") => balanced_openings(rule, size).unwrap_or_else(|| {
-            eprintln!("note: no balanced openings are built in for {rule} {size}, so these are random ones");
-            random_openings(rule, size, 3..=4, 0).take(200).collect()
-        }),
-        Some("named") => named_openings(rule, size)?,
-        Some("none") => vec![Position::new(rule, size)],
-        _ => parse_openings(&read_text(source)?, rule, size).with_context(|| source.display().to_string())?,
-    };
-    ensure!(!openings.is_empty(), "{} holds no openings", source.display());
-    Ok(openings)
-}
-
-/// UTF-8, or what a byte order mark declares.
-fn read_text(path: &Path) -> Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read_file(path)?).0.into_owned())
 }

@@ -10,6 +10,7 @@ use clap::{Args, value_parser};
 
 use super::input::print_line;
 use super::source::name;
+use crate::app::stderr::tell;
 use crate::app::web::{Config, serve};
 
 #[derive(Args)]
@@ -63,7 +64,7 @@ impl Serve {
             threads: self.threads.into(),
         };
         serve(config, |address| {
-            eprintln!("Tables are kept in {}. Ctrl-C stops the server.", name(&folder));
+            tell!("Tables are kept in {}. Ctrl-C stops the server.", name(&folder));
             print_line(&format!("Tengen is at http://{address}/"))
         })?;
         Ok(ExitCode::SUCCESS)

@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::board::{Drawing, spaced};
 use super::input::InputArgs;
-use super::source::printable;
-use crate::game::{Outcome, Position, Rule};
+use crate::game::printable;
+use crate::game::{Outcome, PASS, Position, Rule};
 use crate::grid::{Color, Point, Size};
 use crate::record::Record;
 
@@ -50,21 +50,22 @@ struct Description {
 
 impl Description {
     fn new(position: Position, record: &Record) -> Self {
+        let line = record.main_line();
         let set_up =
-            |color| record.set_up.iter().filter(|stone| stone.1 == color).map(|stone| stone.0).collect();
-        let name = |point: Option<Point>| point.map_or("pass".into(), |point| point.to_string());
+            |color| line.stones.iter().filter(|stone| stone.1 == color).map(|stone| stone.0).collect();
+        let name = |point: Option<Point>| point.map_or(PASS.into(), |point| point.to_string());
         Self {
             size: position.size(),
             rule: position.rule(),
             black: set_up(Color::Black),
             white: set_up(Color::White),
-            moves: record.moves.iter().map(|turn| name(turn.point)).collect(),
+            moves: line.moves.iter().copied().map(name).collect(),
             to_move: position.to_move(),
             result: position.outcome().map_or("unfinished".into(), |outcome| outcome.to_string()),
             forbidden: position.forbidden(),
             players: record.players.iter().any(|name| !name.is_empty()).then(|| record.players.clone()),
             recorded_result: record.result.map(|outcome| outcome.to_string()),
-            last_move: record.moves.last().and_then(|turn| turn.point),
+            last_move: line.moves.last().copied().flatten(),
             position,
         }
     }

@@ -9,11 +9,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
+use encoding_rs::UTF_8;
 use serde_json::Value;
 
-use crate::game::{Error, Position, Rule, parse_moves};
+use super::atomic_file::is_same_file;
+use super::warnings::Warner;
+use crate::app::stderr::tell;
+use crate::game::{Error, Position, Rule, parse_turns, printable, with_known_keys};
 use crate::grid::Size;
-use crate::record::{Charset, GameFile, ReadOptions, Record};
+use crate::record::{Charset, GameFile, MoveList, ReadOptions, Record};
 
 const MAX_FILE_MIB: u64 = 512;
 
@@ -31,7 +35,7 @@ pub struct BoardArgs {
 /// A position or some game files, and how to read them.
 #[derive(Args)]
 pub struct SourceArgs {
-    /// Moves such as h8i9j10, a JSON object, or game files (- is standard input) [default: the empty board]
+    /// Moves such as h8i9j10, a link, a game as JSON or other text, or game files (- is standard input) [default: the empty board]
     #[arg(value_name = "POSITION")]
     words: Vec<OsString>,
     #[command(flatten)]
@@ -65,6 +69,22 @@ impl SourceArgs {
         self.words.is_empty()
     }
 
+    /// Whether the file is one of those that are named.
+    pub fn reads(&self, path: &Path) -> bool {
+        self.typed().is_none() && self.words.iter().any(|word| is_same_file(path, word.as_ref()))
+    }
+
+    /// Refuses to replace an input by a part of itself.
+    pub fn protect_rest(&self, output: &Path) -> Result<()> {
+        let is_part = self.game.is_some() || self.ply.is_some();
+        ensure!(
+            !(is_part && self.reads(output)),
+            "with --game or --ply, the rest of {} would be lost: write to another file",
+            name(output)
+        );
+        Ok(())
+    }
+
     /// Hands each game to `visit`, and returns how many were bad. A bad game is reported and the rest go on.
     ///
     /// An error of `visit` counts as a bad game, unless it is an `io::Error`, which ends the run.
@@ -73,16 +93,30 @@ impl SourceArgs {
         keeps_variations: bool,
         mut visit: impl FnMut(Record, Option<Origin>) -> Result<()>,
     ) -> Result<usize> {
-        if let Some(text) = self.typed() {
-            ensure!(self.game.is_none(), "--game needs a game file");
-            return visit(self.parse(&text).1?, None).map(|()| 0);
+        let (options, mut warner) = (ReadOptions { keeps_variations, ..self.options() }, Warner::default());
+        let mut visit = |record: Record, origin: Option<Origin>| {
+            warner.warn(origin, &record);
+            visit(record, origin)
+        };
+        match self.typed() {
+            Some(text) if GameFile::is_more_than_position(&text) => {
+                let file = typed_file(&text, options)?;
+                return self
+                    .select(&file)?
+                    .try_for_each(|(_, record)| visit(self.cut(record?)?, None))
+                    .map(|()| 0);
+            }
+            Some(text) => {
+                ensure!(self.game.is_none(), "--game needs a game file");
+                return visit(self.parse(&text).1?, None).map(|()| 0);
+            }
+            None => {}
         }
         let mut bad = 0;
         let mut report = |error: anyhow::Error| {
             bad += 1;
             print_error(&error);
         };
-        let options = ReadOptions { keeps_variations, ..self.options() };
         for path in self.words.iter().map(Path::new) {
             let file = read_file(path).and_then(|bytes| game_file(bytes, options).context(name(path)));
             let Ok(file) = file.map_err(&mut report) else { continue };
@@ -114,20 +148,23 @@ impl SourceArgs {
         Ok(iter::once((number, record)).chain(games.take(if self.game.is_some() { 0 } else { usize::MAX })))
     }
 
-    /// Reads a move list or a JSON object. The object's `id` is returned even if its position is bad.
+    /// Reads one game from a text of any format. A JSON object's `id` is returned even if its position is bad.
     pub fn parse(&self, text: &str) -> (Option<Value>, Result<Record>) {
         let options = self.options();
-        let (id, record) = if text.trim_start().starts_with('{') {
-            match serde_json::from_str::<Value>(text) {
-                Ok(object) => (object.get("id").cloned(), Record::from_json(&object, options)),
-                Err(error) => return (None, Err(anyhow!("bad JSON: {error}"))),
+        let (id, record) = if GameFile::is_more_than_position(text) {
+            let record = only_game(text, ReadOptions { keeps_variations: true, ..options });
+            (record.as_ref().ok().and_then(|record| record.id.clone()), record)
+        } else if text.trim_start().starts_with('{') {
+            match serde_json::from_str(text).map(|object| with_known_keys(object, &["id"])) {
+                Ok(object) => {
+                    (object.get("id").cloned(), Record::from_json(&object, options).map_err(Into::into))
+                }
+                Err(error) => (None, Err(anyhow!("bad JSON: {error}"))),
             }
         } else {
-            let (rule, size) = (options.rule.unwrap_or_default(), options.size.unwrap_or_default());
-            let position = Position::from_moves(rule, size, text);
-            (None, position.map(|position| Record::new(rule, size, position.moves().iter().copied())))
+            (None, typed_moves(text, options))
         };
-        (id, record.map_err(Into::into).and_then(|record| self.cut(record)))
+        (id, record.and_then(|record| self.cut(record)))
     }
 
     /// The words as one text, unless they name files. A file whose name spells moves needs a `./`.
@@ -140,8 +177,11 @@ impl SourceArgs {
                 .is_some_and(|end| end.as_encoded_bytes().first().is_some_and(u8::is_ascii_alphabetic));
             word == "-" || path.exists() || has_extension || path.components().count() > 1
         };
-        let is_typed = text.trim_start().starts_with('{') || parse_moves(&text).is_ok();
-        (is_typed || !self.words.first().is_some_and(is_file)).then_some(text)
+        let Some(first) = self.words.first() else { return Some(text) };
+        let is_typed = text.trim_start().starts_with('{')
+            || parse_turns(&text).is_ok_and(|turns| !turns.contains(&None) || !Path::new(first).exists())
+            || (!Path::new(first).exists() && GameFile::is_more_than_position(&text));
+        (is_typed || !is_file(first)).then_some(text)
     }
 
     pub fn options(&self) -> ReadOptions {
@@ -150,16 +190,39 @@ impl SourceArgs {
             size: self.board.size,
             charset: self.encoding,
             keeps_variations: false,
+            ..ReadOptions::default()
         }
     }
 
     fn cut(&self, mut record: Record) -> Result<Record> {
         if let Some(ply) = self.ply {
-            ensure!(ply <= record.moves.len(), "--ply {ply} is past the last move, {}", record.moves.len());
+            let last = record.main_line().moves.len();
+            ensure!(ply <= last, "--ply {ply} is past the last move, {last}");
             record.truncate(ply);
         }
         Ok(record)
     }
+}
+
+/// Unlike a game in a file, these must end where the game does.
+fn typed_moves(text: &str, options: ReadOptions) -> Result<Record> {
+    let board = MoveList::new(options.rule.unwrap_or_default(), options.size.unwrap_or_default());
+    let line = MoveList { moves: parse_turns(text)?, ..board };
+    Position::new(line.rule, line.size).play_turns(&line.moves)?;
+    Ok(Record::from_moves(&line))
+}
+
+/// The text has been decoded already, whatever charset it declares.
+fn typed_file(text: &str, options: ReadOptions) -> Result<GameFile> {
+    Ok(GameFile::new(text.into(), ReadOptions { charset: Some(Charset(UTF_8)), ..options })?)
+}
+
+fn only_game(text: &str, options: ReadOptions) -> Result<Record> {
+    let file = typed_file(text, options)?;
+    let mut games = file.games();
+    let record = games.next().context("it holds no game")??;
+    ensure!(games.next().transpose()?.is_none(), "it holds more than one game");
+    Ok(record)
 }
 
 /// As [`GameFile::new`], with the flag that mends the commonest error.
@@ -198,10 +261,5 @@ pub fn name(path: &Path) -> String {
 
 /// One line on standard error, whatever the text that it quotes.
 pub fn print_error(error: &anyhow::Error) {
-    eprintln!("error: {}", printable(&format!("{error:#}")));
-}
-
-/// Text from outside, without the control characters that would break a line or steer a terminal.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    tell!("error: {}", printable(&format!("{error:#}")));
 }

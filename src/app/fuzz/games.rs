@@ -4,7 +4,8 @@ use crate::engine::{Engine, Limits};
 use crate::game::{Position, Rule};
 use crate::grid::{Point, Size};
 use crate::opening::{as_moves, as_offsets, parse_openings};
-use crate::record::{Format, GameFile, ReadOptions, Record, Writer};
+use crate::record::formats::TextFormat;
+use crate::record::{Format, GameFile, ReadOptions, Record};
 
 /// What can be typed, and JSON files. The classic player must find a legal move wherever there is one.
 pub fn positions(bytes: &[u8]) {
@@ -40,6 +41,44 @@ pub fn rif(bytes: &[u8]) {
 
 pub fn renlib(bytes: &[u8]) {
     game_file_from(b"\xffRenLib\xff", bytes);
+    game_file_from(b"x", bytes);
+}
+
+/// The count is put in front, since chance would seldom find it.
+pub fn pos(bytes: &[u8]) {
+    game_file(&[&[bytes.len() as u8], bytes].concat());
+}
+
+pub fn sav(bytes: &[u8]) {
+    game_file_in(TextFormat::Sav, bytes);
+}
+
+pub fn bdt(bytes: &[u8]) {
+    game_file_in(TextFormat::Bdt, bytes);
+}
+
+pub fn contest(bytes: &[u8]) {
+    game_file_in(TextFormat::Contest, bytes);
+}
+
+pub fn pgn(bytes: &[u8]) {
+    game_file_in(TextFormat::Pgn, bytes);
+}
+
+pub fn links(bytes: &[u8]) {
+    game_file_from(b"http", bytes);
+}
+
+/// The input is a collection, and then the keys of one puzzle.
+pub fn puzzles(bytes: &[u8]) {
+    game_file_in(TextFormat::Json, bytes);
+    game_file(&[br#"{"puzzles": [{"#, bytes, b"}]}"].concat());
+}
+
+fn game_file_in(format: TextFormat, bytes: &[u8]) {
+    if TextFormat::of(bytes, None) == Some(format) {
+        game_file(bytes);
+    }
 }
 
 /// Files of move lists and of openings. As any start will do, this tries the telling of formats too.
@@ -63,15 +102,24 @@ fn game_file(bytes: &[u8]) -> Vec<Record> {
     let records: Vec<Record> = file.games().flatten().collect();
     let essence = |record: &Record| {
         let position = record.position().unwrap();
-        (record.rule, record.size, position.all_stones(), position.to_move(), record.moves.len())
+        (record.rule, record.size, position.all_stones(), position.to_move(), record.main_line().moves.len())
+    };
+    let only_game = |bytes: Vec<u8>| {
+        let mut games: Vec<_> = open(bytes).unwrap().games().map(Result::unwrap).collect();
+        assert_eq!(games.len(), 1);
+        games.remove(0)
     };
     for record in records.iter().take(3) {
-        for format in [Format::Sgf, Format::Psq, Format::Moves] {
-            let mut writer = Writer::new(Vec::new(), format);
-            if writer.write(record).is_ok() {
-                let again = open(writer.finish().unwrap()).unwrap();
-                let again: Vec<_> = again.games().map(|record| essence(&record.unwrap())).collect();
-                assert_eq!(again, [essence(record)], "{format:?}");
+        for format in [Format::Sgf, Format::Psq, Format::Pgn, Format::Moves] {
+            if let Ok(bytes) = record.to_bytes(format) {
+                assert_eq!(essence(&only_game(bytes)), essence(record), "{format:?}");
+            }
+        }
+        // These two hold trees. Once one has been written, writing it again must change nothing.
+        for format in [Format::Sgf, Format::Lib] {
+            let rewrite = |record: &Record| Some(only_game(record.to_bytes(format).ok()?));
+            if let Some(once) = rewrite(record).and_then(|record| rewrite(&record)) {
+                assert_eq!(rewrite(&once).map(|twice| twice.tree), Some(once.tree), "{format:?}");
             }
         }
     }

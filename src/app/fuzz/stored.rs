@@ -4,12 +4,13 @@ use std::io::{self, Write};
 
 use tempfile::NamedTempFile;
 
-use crate::app::arena::{Journal, Summary, read_results, write_html, write_sgf};
+use crate::app::arena::{Journal, Summary, read_results, write_games, write_html};
 use crate::app::train::{Samples, read_games};
 use crate::engine::{Engine, Limits};
 use crate::evaluate::Weights;
 use crate::game::{Position, Rule};
 use crate::grid::Size;
+use crate::record::Format;
 use crate::solve::Proof;
 
 /// A proof gets the same verdict after it is written and read again.
@@ -43,11 +44,11 @@ pub fn weights(bytes: &[u8]) {
 pub fn results(bytes: &[u8]) {
     let file = file_of(bytes);
     let Ok(results) = read_results(&[file.path().into()]) else { return };
-    let summary = Summary::new(&results);
+    let summary = Summary::new(&results, None);
     write!(io::sink(), "{summary}{}", serde_json::json!(summary)).unwrap();
-    write_html(&results, io::sink()).unwrap();
-    write_sgf(&results, io::sink()).unwrap();
-    if let Ok(journal) = Journal::open(file.path(), results.setup()) {
+    write_html(&results, &summary, io::sink()).unwrap();
+    write_games(&results, Format::Sgf, io::sink()).unwrap();
+    if let Ok(journal) = Journal::open(file.path(), results.setup(), &results.info) {
         assert!(journal.results().games().eq(results.games()));
     }
 }

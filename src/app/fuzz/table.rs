@@ -9,7 +9,8 @@ use crate::app::web::table::{Command, Guest, Table};
 use crate::game::Rule;
 use crate::grid::{Color, Point};
 use crate::opening::{Action, OpeningRule, Player};
-use crate::play::{Seat, Setup, Start, TimeControl};
+use crate::play::{Seat, Setup, TimeControl};
+use crate::record::MoveList;
 
 const SIDE: usize = 7;
 
@@ -44,7 +45,7 @@ fn setup(number: usize) -> Setup {
     let openings = [OpeningRule::Swap, OpeningRule::Swap2, OpeningRule::Rif, OpeningRule::Soosyrv8];
     let (rule, size) = (Rule::ALL[number % Rule::ALL.len()], SIDE.to_string().parse().unwrap());
     Setup {
-        start: Start { rule, size, ..Start::default() },
+        start: MoveList { rule, size, ..MoveList::default() },
         seats: [Seat::Person, if number & 8 == 0 { Seat::Person } else { Seat::Engine(1) }],
         opening: openings.get(number / 32).copied(),
         clock: (number & 16 == 0)

@@ -83,7 +83,7 @@ impl Parser {
     /// Takes one line and emits the commands that it completes.
     pub fn feed(&mut self, line: &InputLine, emit: &mut impl FnMut(Command)) {
         let done = line.keyword == "DONE";
-        if matches!(self.expecting, Expecting::IgnoredText) && !done {
+        if matches!(self.expecting, Expecting::IgnoredText) {
             if line.text().map_or(true, has_odd_quotes) {
                 self.expecting = Expecting::IgnoredRows;
             }

@@ -47,6 +47,10 @@ impl<W: Write> Output<W> {
         self.line(format_args!("MESSAGE {text}"));
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.failure.is_some()
+    }
+
     /// Fails if a line could not be written.
     pub fn check(&mut self) -> io::Result<()> {
         self.failure.take().map_or(Ok(()), Err)

@@ -45,7 +45,7 @@ pub fn supervise<T: Send>(
 
 /// When the waiting commands want the search for a move to end, if they do.
 ///
-/// Whatever stands behind another request for a move concerns that request.
+/// Whatever stands behind another request for a move concerns that request, except a late `END`, which ends them all.
 pub fn interruption(
     waiting: &VecDeque<Received>,
     mut clock: Clock,
@@ -55,14 +55,14 @@ pub fn interruption(
     let ours = waiting.iter().take_while(|received| !matches!(received.command, Command::Request(_)));
     let times = ours.filter_map(|received| match received.command {
         Command::Stop => Some(started),
-        Command::End if !received.scripted => Some(started),
         Command::Info(_, Ok(Info::Clock(info))) => {
             clock.set(info);
             clock.cutoff(moves_left).map(|time| started + time)
         }
         _ => None,
     });
-    times.min()
+    let is_late_end = |received: &&Received| received.command == Command::End && !received.scripted;
+    times.chain(waiting.back().filter(is_late_end).map(|_| started)).min()
 }
 
 #[cfg(test)]
@@ -94,10 +94,11 @@ mod tests {
     }
 
     #[test]
-    fn nothing_behind_another_request_interrupts() {
-        let behind =
-            [Command::Request(Request::Begin), Command::Stop, info(ClockInfo::Turn(0)), Command::End];
-        assert_eq!(ends_after(behind, false), None);
+    fn only_a_late_end_interrupts_from_behind_another_request() {
+        let begin = || Command::Request(Request::Begin);
+        assert_eq!(ends_after([begin(), Command::Stop, info(ClockInfo::Turn(0))], false), None);
+        assert_eq!(ends_after([begin(), Command::End], true), None);
+        assert_eq!(ends_after([begin(), begin(), Command::End], false), Some(0));
     }
 
     #[test]

@@ -99,16 +99,20 @@ impl<W: Write + Send> Session<W> {
         let style = self.style(game);
         let Self { inbox, output, engine, settings, .. } = self;
         let mut told = None;
-        let progress = |report: &Report| {
+        let mut progress = |report: &Report, stop: &Stop| {
             if style.detail != 0 || report.time >= QUIET_TIME {
                 output.report(report, style);
                 told = Some((report.nodes, report.lines.clone()));
+            }
+            // Nobody is left to hear the move.
+            if output.has_failed() {
+                stop.raise();
             }
         };
         let result = supervise(
             inbox,
             |waiting| interruption(waiting, settings.clock, started, game.moves_left()),
-            |stop| engine.search(position, limits, stop, progress),
+            |stop| engine.search(position, limits, stop, |report| progress(report, stop)),
         );
         match result {
             Ok(report) => {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::app::lock::open_exclusive;
 use crate::game::Rule;
-use crate::record::self_play::{HEADER, MAGIC, VERSION};
+use crate::record::formats::self_play::{HEADER, MAGIC, VERSION};
 use crate::record::{SelfPlayFile, SelfPlayGame};
 
 /// Reads a file, which may still be growing.

@@ -8,7 +8,7 @@ use crate::evaluate::score::Score;
 use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Color, Point};
 use crate::platform::simd::{Isa, Simd, dispatch};
-use crate::record::self_play::CERTAIN;
+use crate::record::formats::self_play::CERTAIN;
 use crate::record::{SelfPlayGame, SelfPlayTurn};
 use crate::search::Params;
 use crate::solve::Fours;

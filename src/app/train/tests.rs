@@ -72,7 +72,7 @@ fn self_play_resumes_after_a_torn_write_and_shards_add_up() {
 fn games_record_their_outcome_and_the_rivals_of_each_move() {
     let games = play(&SelfPlay { purpose: Purpose::Games { margin: 80 }, ..batch(Rule::Freestyle, 12) });
     for game in &games {
-        let is_won = game.turns.last().unwrap().best.score == crate::record::self_play::CERTAIN;
+        let is_won = game.turns.last().unwrap().best.score == crate::record::formats::self_play::CERTAIN;
         let winner = Color::of_ply(game.turns.len() - 1);
         assert_eq!(game.outcome, Some(if is_won { Outcome::Win(winner) } else { Outcome::Draw }));
     }

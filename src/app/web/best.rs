@@ -12,6 +12,7 @@ use serde_json::Value;
 use super::refusal::JsonBody;
 use super::{Refusal, Server};
 use crate::app::limit_keys::{LimitKeys, number};
+use crate::game::with_known_keys;
 use crate::record::{ReadOptions, Record};
 use crate::{Limits, Report};
 
@@ -31,16 +32,21 @@ pub struct Reply {
     id: Option<Value>,
     #[serde(flatten)]
     report: Report,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
 }
 
 pub async fn best(
     State(server): State<Arc<Server>>,
     JsonBody(object): JsonBody<Value>,
 ) -> Result<Json<Reply>, Refusal> {
-    if !object.is_object() {
-        return Err(Refusal::bad("expected a JSON object that describes a position"));
-    }
-    let record = Record::from_json(&object, ReadOptions::default())?;
+    let object = with_known_keys(object, &Settings::KEYS);
+    let mut game = object
+        .as_object()
+        .cloned()
+        .ok_or_else(|| Refusal::bad("expected a JSON object that describes a position"))?;
+    game.retain(|key, _| !Settings::KEYS.contains(&key.as_str()));
+    let record = Record::from_json(&game.into(), ReadOptions::default())?;
     let position = record.position()?;
     let settings = Settings::read(&object, &record, server.config.max_time).map_err(Refusal::bad)?;
     let lease = server.analysis_engines.lease(position.rule(), settings.level.unwrap_or(10)).await?;
@@ -55,10 +61,13 @@ pub async fn best(
         }
         engine.search(&position, &settings.limits, stop, |_| {})
     });
-    Ok(Json(Reply { id: record.id, report: search.result().await? }))
+    let warnings = record.warnings.iter().map(ToString::to_string).collect();
+    Ok(Json(Reply { id: record.id, report: search.result().await?, warnings }))
 }
 
 impl Settings {
+    const KEYS: [&str; 8] = ["time_ms", "depth", "nodes", "lines", "distinct", "random", "level", "seed"];
+
     fn read(object: &Value, record: &Record, most: Duration) -> anyhow::Result<Self> {
         let switch = |name: &'static str| Option::<bool>::deserialize(&object[name]).context(name);
         let keys = LimitKeys::numbers(object)?.for_record(record, LimitKeys::ALL)?;

@@ -14,6 +14,7 @@ use super::table::log::Header;
 use super::table::{Command, Guest, Table};
 use super::table_task::{Handle, TableTask};
 use super::{Refusal, Server, study, view};
+use crate::app::stderr::tell;
 use crate::opening::Player;
 use crate::play::Setup;
 
@@ -48,7 +49,7 @@ pub fn restore(server: &Arc<Server>) -> anyhow::Result<()> {
     for id in server.store.ids()? {
         match server.store.read(&id) {
             Ok((table, log)) => drop(start_task(server, id, table, log)),
-            Err(error) => eprintln!("warning: a table is left out: {error:#}"),
+            Err(error) => tell!("warning: a table is left out: {error:#}"),
         }
     }
     Ok(())

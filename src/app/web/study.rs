@@ -19,10 +19,9 @@ use super::engines::Lease;
 use super::refusal::{JsonBody, Upload};
 use super::{Refusal, Server, view};
 use crate::engine::{Engine, Limits, Stop};
-use crate::game::{Error, Rule, parse_moves};
+use crate::game::{Error, Rule};
 use crate::grid::Size;
-use crate::play::Start;
-use crate::record::{Format, GameFile, ReadOptions, Record};
+use crate::record::{Format, GameFile, MoveList, Node, ReadOptions, Record};
 use crate::review::{Judgement, Review};
 use crate::solve::{Verdict, WinKind};
 
@@ -35,14 +34,14 @@ const REVIEW_TIME: Duration = Duration::from_millis(100);
 #[serde(default)]
 pub struct Sheet {
     #[serde(flatten)]
-    start: Start,
+    start: MoveList,
     players: [String; 2],
     /// That of the game, then one for each move.
     comments: Vec<String>,
 }
 
-pub async fn board(JsonBody(start): JsonBody<Start>) -> Result<Json<Value>, Refusal> {
-    Ok(Json(view::board(&start, &start.record().position()?)))
+pub async fn board(JsonBody(start): JsonBody<MoveList>) -> Result<Json<Value>, Refusal> {
+    Ok(Json(view::board(&start, &start.position()?)))
 }
 
 /// How to read a file. The rule and the size are those on the page, for text that states none.
@@ -63,43 +62,51 @@ pub async fn open(
 }
 
 fn read(bytes: Vec<u8>, reading: &Reading) -> Result<Value, Refusal> {
-    let is_bare = str::from_utf8(&bytes).is_ok_and(|text| parse_moves(text).is_ok());
     let charset = reading.encoding.as_ref().and_then(|label| label.parse().ok());
-    let (rule, size) = (is_bare.then_some(reading.rule), is_bare.then_some(reading.size));
-    let file = GameFile::new(bytes, ReadOptions { rule, size, charset, keeps_variations: false })?;
+    let fallback = (reading.rule, reading.size);
+    let file = GameFile::new(
+        bytes,
+        ReadOptions { charset, fallback, keeps_variations: false, ..Default::default() },
+    )?;
     let (number, count) = (reading.game.get(), file.games().count());
     let missing = || Refusal::bad(format_args!("there is no game {number}: the file holds {count}"));
     let record = file.games().nth(number - 1).ok_or_else(missing)??;
-    let comments = [&record.comment].into_iter().chain(record.moves.iter().map(|turn| &turn.comment));
-    let sheet = Sheet {
-        start: Start::of(&record),
-        players: record.players.clone(),
-        comments: comments.cloned().collect(),
-    };
-    Ok(json!({ "sheet": sheet, "games": count }))
+    let (start, nodes) = record.main_line_with_nodes();
+    let mut comments = vec![Node::default(); nodes.len() + 1];
+    // A comment in a node without a move is shown with the move before it.
+    let mut ply = 0;
+    for id in record.tree.main_line() {
+        ply = nodes.iter().position(|&node| node == Some(id)).map_or(ply, |index| index + 1);
+        comments[ply].add_comment(record.tree[id].notes().comment.trim());
+    }
+    let comments = comments.iter().map(|node| node.notes().comment.clone()).collect();
+    let warnings: Vec<_> = record.warnings.iter().map(ToString::to_string).collect();
+    Ok(
+        json!({ "sheet": Sheet { start, players: record.players, comments }, "games": count, "warnings": warnings }),
+    )
 }
 
 pub async fn save(Path(file): Path<String>, JsonBody(sheet): JsonBody<Sheet>) -> Result<Vec<u8>, Refusal> {
-    let mut record = Record { players: sheet.players, ..sheet.start.record() };
-    record.result = record.position()?.outcome();
-    let places =
-        [&mut record.comment].into_iter().chain(record.moves.iter_mut().map(|turn| &mut turn.comment));
-    places.zip(sheet.comments).for_each(|(place, comment)| *place = comment);
+    let result = sheet.start.position()?.outcome();
+    let mut record = Record { players: sheet.players, result, ..Record::from_moves(&sheet.start) };
+    for (id, comment) in record.tree.main_line().collect::<Vec<_>>().into_iter().zip(&sheet.comments) {
+        record.tree[id].add_comment(comment);
+    }
     write(&record, &file)
 }
 
 /// A game in the format that a file of this name has.
 pub fn write(record: &Record, file: &str) -> Result<Vec<u8>, Refusal> {
-    let format =
-        Format::of_path(file.as_ref()).ok_or_else(|| Refusal::bad("a name ends in .sgf, .psq or .txt"))?;
+    let format = Format::of_path(file.as_ref())
+        .ok_or_else(|| Refusal::bad(format_args!("a name ends in {}", Format::EXTENSIONS)))?;
     Ok(record.to_bytes(format)?)
 }
 
 pub async fn lines(
     State(server): State<Arc<Server>>,
-    JsonBody(start): JsonBody<Start>,
+    JsonBody(start): JsonBody<MoveList>,
 ) -> Result<Body, Refusal> {
-    let position = start.record().position()?;
+    let position = start.position()?;
     let limits = Limits::default()
         .with_time(server.config.max_time)
         .with_lines(LINES)
@@ -114,9 +121,9 @@ pub async fn lines(
 /// A win by fours is tried first, as the plainer one to show. No win is claimed until its proof is checked.
 pub async fn solve(
     State(server): State<Arc<Server>>,
-    JsonBody(start): JsonBody<Start>,
+    JsonBody(start): JsonBody<MoveList>,
 ) -> Result<Json<Value>, Refusal> {
-    let (position, time) = (start.record().position()?, server.config.max_time);
+    let (position, time) = (start.position()?, server.config.max_time);
     let search = server.analysis_engines.lease(start.rule, LEVEL).await?.start(move |engine, stop| {
         let mut result = "unknown";
         for (kind, means, time) in
@@ -140,11 +147,11 @@ pub async fn solve(
 
 pub async fn review(
     State(server): State<Arc<Server>>,
-    JsonBody(start): JsonBody<Start>,
+    JsonBody(start): JsonBody<MoveList>,
 ) -> Result<Body, Refusal> {
-    let (record, most) = (start.record(), server.config.max_time);
+    let (record, most) = (Record::from_moves(&start), server.config.max_time);
     // A move takes up to two searches as a rule. The deadline below catches a game that needs more.
-    let limits = Limits::default().with_time(REVIEW_TIME.min(most / (3 * record.moves.len() as u32 + 3)));
+    let limits = Limits::default().with_time(REVIEW_TIME.min(most / (3 * start.moves.len() as u32 + 3)));
     Ok(stream(server.analysis_engines.lease(start.rule, LEVEL).await?, move |engine, stop, send| {
         let began = Instant::now();
         let review = Review::with_progress(engine, &record, &limits, stop, |done| {

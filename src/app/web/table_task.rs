@@ -12,6 +12,7 @@ use super::store::Log;
 use super::table::log::{Entry, Event};
 use super::table::{Command, Guest, Table};
 use super::{Refusal, Server};
+use crate::app::stderr::tell;
 use crate::engine::Limits;
 use crate::opening::Action;
 use crate::play::Game;
@@ -115,11 +116,11 @@ impl TableTask {
                 Ok(()) = self.present.changed() => continue,
             };
             if let Err(refusal) = async { self.commit(unattended?).await }.await {
-                eprintln!("warning: a table will try again: {}", refusal.cause);
+                tell!("warning: a table will try again: {}", refusal.cause);
                 sleep(RETRY).await;
             }
         }
-        self.log.remove().unwrap_or_else(|error| eprintln!("warning: cannot remove a closed table: {error}"));
+        self.log.remove().unwrap_or_else(|error| tell!("warning: cannot remove a closed table: {error}"));
     }
 
     async fn obey(&mut self, snapshot: &Snapshot, guest: Guest, command: Command) -> Result<(), Refusal> {

@@ -10,10 +10,11 @@ use crate::app::describe::fouls;
 use crate::game::Position;
 use crate::grid::Color;
 use crate::opening::{Opening, Player, Step, opening_name};
-use crate::play::{Game, Start};
+use crate::play::Game;
+use crate::record::MoveList;
 
 /// The position that a sheet leads to.
-pub fn board(sheet: &Start, position: &Position) -> Value {
+pub fn board(sheet: &MoveList, position: &Position) -> Value {
     let set_up = sheet.stones.iter().map(|&(point, _)| (point, None));
     let played = (1..).zip(&sheet.moves).filter_map(|(number, &point)| Some((point?, Some(number))));
     let stones: Vec<_> =
@@ -51,7 +52,7 @@ pub fn table(handle: &Handle, key: &str) -> Value {
     let request = table.request.as_ref().map(|(player, command)| {
         json!({ "command": command, "name": table.name(*player), "is_mine": table.holds(key, *player) })
     });
-    let sheet = game.as_start();
+    let sheet = game.line();
     json!({
         "board": board(&sheet, game.position()),
         "sheet": sheet,
@@ -83,7 +84,7 @@ pub fn listing(id: &str, handle: &Handle, key: &str) -> Option<Value> {
             "id": id,
             "terms": terms(game),
             "status": game.status(),
-            "moves": game.as_start().moves.len(),
+            "moves": game.line().moves.len(),
             "is_own": is_own(table, key),
             "seats": Color::BOTH.map(|color| seat(table, color, key)),
         })

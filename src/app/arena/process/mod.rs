@@ -3,6 +3,7 @@
 //! A thread serves each of its three pipes, so nothing that it does or fails to do can block the referee.
 
 mod guard;
+mod log;
 mod memory;
 mod output;
 
@@ -14,6 +15,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use guard::ProcessGuard;
+pub use log::Log;
 use memory::MemoryGauge;
 use output::Transcript;
 pub use output::{FLOOD_BYTES, Reply};
@@ -29,7 +31,8 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
+    /// With a log comes the name that its lines have there.
+    pub fn spawn(mut command: Command, log: Option<(Arc<Log>, String)>) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (mut child, guard) = ProcessGuard::spawn(command)?;
         let (Some(mut stdin), Some(stdout), Some(stderr)) =
@@ -39,7 +42,7 @@ impl Process {
         };
         let (input, requests) = mpsc::channel::<String>();
         let (sender, replies) = mpsc::channel();
-        let transcript = Arc::<Transcript>::default();
+        let transcript = Arc::new(Transcript::new(log));
         let (errors, error_sender) = (Arc::clone(&transcript), sender.clone());
         let output = Arc::clone(&transcript);
         let memory = MemoryGauge::new(child.id());

@@ -9,8 +9,8 @@ import { showTable } from "../../page/table.js";
  *   moves: string[], opening: number, times_ms: number[], messages: string[], last_lines?: string[]}} Game
  */
 
-/** @type {{headline: string, width: number, height: number, tables: Table[], games: Game[]}} */
-const { headline, width, height, tables, games } = JSON.parse($("data").textContent);
+/** @type {{headline: string, conditions: string, width: number, height: number, tables: Table[], games: Game[]}} */
+const { headline, conditions, width, height, tables, games } = JSON.parse($("data").textContent);
 /** @type {Color[]} */
 const COLORS = ["black", "white"];
 let game = games.at(0);
@@ -55,6 +55,7 @@ $("games").addEventListener("change", showGame);
 $("filter").addEventListener("input", listGames);
 
 document.title = $("headline").textContent = headline;
+$("conditions").textContent = conditions;
 tables.forEach(showTable);
 showBoard(width, height, []);
 listGames();

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::app::arena::game::Reason;
-use crate::app::arena::results::Totals;
-use crate::app::arena::{Elo, Pairs, Results, Sprt, SprtVerdict};
+use super::rating_list::{Anchor, Rating, rating_list};
+use crate::app::arena::stats::Totals;
+use crate::app::arena::{Draw, Elo, Pairs, Reason, Resign, Results, Sprt, SprtVerdict};
 use crate::game::Rule;
 use crate::grid::{Color, Size};
 
@@ -20,6 +20,23 @@ pub struct Summary<'a> {
     pub(super) standings: Vec<Standing<'a>>,
     pub(super) encounters: Vec<Encounter<'a>>,
     pub(super) sprt: Option<Test>,
+    pub(super) ratings: Vec<Rating<'a>>,
+    pub(super) anchor: Option<&'a Anchor>,
+    pub(super) event: Option<&'a str>,
+    pub(super) date: Option<&'a str>,
+    pub(super) opening_rule: Option<&'a str>,
+    pub(super) resign: Option<Resign>,
+    pub(super) draw: Option<Draw>,
+    /// In the order of the set-up.
+    pub(super) engines: Vec<Engine<'a>>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Engine<'a> {
+    pub name: &'a str,
+    pub time_control: String,
+    pub threads: u16,
+    pub about: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -68,8 +85,8 @@ pub(super) struct Test {
 }
 
 impl<'a> Summary<'a> {
-    pub fn new(results: &'a Results) -> Self {
-        let setup = results.setup();
+    pub fn new(results: &'a Results, anchor: Option<&'a Anchor>) -> Self {
+        let (setup, info, header) = (results.setup(), &results.info, results.header());
         let name = |index: usize| setup.engines[index].name.as_str();
         let mut standings: Vec<_> = (0..setup.engines.len()).map(|index| standing(results, index)).collect();
         // An engine that has not played comes last.
@@ -95,6 +112,19 @@ impl<'a> Summary<'a> {
                 pairs,
                 verdict,
             }),
+            ratings: rating_list(results, anchor),
+            anchor,
+            event: Some(info.event.as_str()).filter(|event| !event.is_empty()),
+            date: Some(info.date.as_str()).filter(|date| !date.is_empty()),
+            opening_rule: header.setup.opening_rule(),
+            resign: setup.resign,
+            draw: setup.draw,
+            engines: Vec::from_iter(setup.engines.iter().map(|engine| Engine {
+                name: &engine.name,
+                time_control: header.setup.time_control(&engine.name),
+                threads: engine.terms.threads,
+                about: info.about.get(&engine.name).map(String::as_str),
+            })),
         }
     }
 }

@@ -10,8 +10,9 @@ use clap::Args;
 use crate::app::cli::atomic_file::{AtomicFile, save};
 use crate::app::cli::console::{Console, Input};
 use crate::app::cli::input::print_line;
-use crate::app::cli::source::{name, printable, read_file};
+use crate::app::cli::source::{name, read_file};
 use crate::app::flip_attempt::Attempt;
+use crate::game::printable;
 use crate::puzzle::flip::State;
 
 /// A replay waits no longer than this for one input.

@@ -11,7 +11,7 @@ use clap::Args;
 use super::args::SearchArgs;
 use super::source::SourceArgs;
 use crate::opening::OpeningRule;
-use crate::play::{Game, Seat, Setup, Start, TimeControl};
+use crate::play::{Game, Seat, Setup, TimeControl};
 
 #[derive(Args)]
 #[command(
@@ -58,7 +58,7 @@ impl Play {
     pub fn run(self) -> Result<ExitCode> {
         let mut starts = Vec::new();
         let bad = self.source.each_game(false, |record, _| {
-            starts.push(Start::of(&record));
+            starts.push(record.main_line());
             Ok(())
         })?;
         if bad > 0 {

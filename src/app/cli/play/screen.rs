@@ -29,7 +29,7 @@ impl fmt::Display for Screen<'_> {
         let (game, position) = (self.game, self.game.position());
         let fouls: Vec<_> = fouls(position).map(|(point, _)| point).collect();
         let fifths = game.opening().map_or(&[][..], Opening::fifths);
-        let moves = game.as_start().moves;
+        let moves = game.line().moves;
         let drawing = Drawing::new(position).mark(fouls.clone(), '!').mark(fifths.iter().copied(), '?');
         let drawing = drawing.frame(moves.last().copied().flatten());
         writeln!(f)?;

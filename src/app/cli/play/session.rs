@@ -16,7 +16,8 @@ use crate::engine::{Engine, Limits};
 use crate::game::Error;
 use crate::grid::Color;
 use crate::opening::{Action, Player, Step};
-use crate::play::{Game, Seat, Setup, Start};
+use crate::play::{Game, Seat, Setup};
+use crate::record::MoveList;
 use crate::record::{Format, ReadOptions};
 
 struct Session {
@@ -35,7 +36,7 @@ pub fn run(game: Game, search: &SearchArgs, options: ReadOptions) -> Result<()> 
     let (engines, limits) =
         ([search.engine()?, search.engine()?], search.limits(&search.keys(), SearchArgs::DEFAULT_TIME));
     let console = Console::open()?;
-    let Start { rule, size, .. } = game.setup().start;
+    let MoveList { rule, size, .. } = game.setup().start;
     console.say(format_args!("Tengen: {rule} on {size}. Type a cell such as {}, or help.", size.centre()))?;
     let mut session =
         Session { game, console, engines, limits, options, since: Instant::now(), is_done: false };
@@ -172,7 +173,7 @@ impl Session {
         let bytes = read_file(path)?;
         let game = || {
             let record = game_file(bytes, self.options)?.games().next().context("it holds no game")??;
-            anyhow::Ok(Game::new(Setup { start: Start::of(&record), opening: None, ..self.seated() })?)
+            anyhow::Ok(Game::new(Setup { start: record.main_line(), opening: None, ..self.seated() })?)
         };
         game().with_context(|| name(path))
     }
@@ -184,7 +185,8 @@ impl Session {
     }
 
     fn save(&mut self, path: &Path) -> Result<()> {
-        let format = Format::of_path(path).context("the name must end in .sgf, .psq or .txt")?;
+        let format =
+            Format::of_path(path).with_context(|| format!("the name must end in {}", Format::EXTENSIONS))?;
         let bytes = self.game.record(|player| self.game.engine_name(player)).to_bytes(format)?;
         if path.exists() && self.console.confirm(&format!("Replace {}?", name(path)))? != Some(true) {
             bail!("{} is left as it was", name(path));

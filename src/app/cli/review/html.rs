@@ -14,7 +14,7 @@ pub fn write_html(reviews: &[Review], output: impl Write) -> io::Result<()> {
             "headline": review.headline(),
             "width": review.record.size.width(),
             "height": review.record.size.height(),
-            "set_up": review.record.set_up,
+            "set_up": review.record.main_line().stones,
             "moves": review.moves,
             "black_rates": review.black_rates(),
             "comments": review.moves.iter().map(Judgement::comment).collect::<Vec<_>>(),

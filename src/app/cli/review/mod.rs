@@ -7,16 +7,18 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::args::SearchArgs;
-use super::atomic_file::{AtomicFile, cannot_write};
+use super::atomic_file::{AtomicFile, is_same_file, save_with};
+use super::garbled::Garbled;
 use super::input::{InputArgs, Question};
-use super::source::printable;
+use crate::app::stderr::tell;
 use crate::engine::{Engine, Limits, Stop};
+use crate::game::printable;
 use crate::record::{Format, Record, Writer};
 use crate::review;
 
@@ -50,14 +52,25 @@ pub struct Review {
 
 impl Review {
     pub fn run(self) -> Result<ExitCode> {
-        ensure!(self.sgf.is_none() || self.sgf != self.html, "--sgf and --html name the same file");
-        // A file that cannot be written is found out before the work. The temporary file is made again after it, so
-        // that Ctrl-C leaves none behind.
-        for path in self.sgf.iter().chain(&self.html) {
-            AtomicFile::new(path, self.force)?;
+        if let Some(html) = &self.html {
+            ensure!(
+                !self.sgf.iter().any(|sgf| is_same_file(html, sgf)),
+                "--sgf and --html name the same file"
+            );
+            ensure!(
+                !self.input.reads(html),
+                "{} is the game to review: write the page to another file",
+                html.display()
+            );
         }
-        let (mut engine, mut reviews) = (self.search.engine()?, Vec::new());
-        let status = self.input.answer_each(|Question { record, .. }| {
+        self.sgf.iter().try_for_each(|path| self.input.source.protect_rest(path))?;
+        self.sgf.iter().chain(&self.html).try_for_each(|path| AtomicFile::check(path, self.force))?;
+        let (mut engine, mut reviews, mut garbled) = (self.search.engine()?, Vec::new(), Garbled::default());
+        let status = self.input.answer_each_tree(self.sgf.is_some(), |Question { record, file, .. }| {
+            garbled.note(&record, file.as_deref());
+            if let Some(path) = &self.sgf {
+                garbled.protect(path)?;
+            }
             let keys = self.search.keys().for_record(&record, &["time_ms", "depth", "nodes"])?;
             self.search.prepare(&mut engine, &keys)?;
             let review = review_with_progress(&mut engine, &record, &keys.limits_or(DEFAULT_TIME))?;
@@ -71,6 +84,9 @@ impl Review {
                 let mut writer = Writer::new(file, Format::Sgf);
                 reviews.iter().try_for_each(|review| writer.write(&review.annotated()))
             })?;
+            if self.sgf.is_some() || self.html.is_some() {
+                garbled.warn();
+            }
         }
         status
     }
@@ -84,18 +100,16 @@ impl Review {
         let Some(path) = path else { return Ok(()) };
         // The old file may be the only copy of a game that could not be read.
         ensure!(
-            is_whole || !path.exists(),
+            is_whole || !path.is_file(),
             "{} is left as it was, since some games were not reviewed",
             path.display()
         );
-        let mut file = AtomicFile::new(path, self.force)?;
-        write(&mut file).with_context(|| cannot_write(path))?;
-        file.commit()
+        save_with(path, self.force, write)
     }
 }
 
 fn review_with_progress(engine: &mut Engine, record: &Record, limits: &Limits) -> Result<review::Review> {
-    let task = format!("reviewing {} moves", record.moves.len());
+    let task = format!("reviewing {} moves", record.main_line().moves.len());
     let style = ProgressStyle::with_template("{msg} {bar:20} {pos}% {eta}").expect("the template is valid");
     let bar = ProgressBar::new(100).with_style(style).with_message(task.clone());
     let (bar, mut logged) = (bar.with_finish(ProgressFinish::AndClear), Instant::now());
@@ -103,7 +117,7 @@ fn review_with_progress(engine: &mut Engine, record: &Record, limits: &Limits) -
         bar.set_position((100.0 * done) as u64);
         if bar.is_hidden() && logged.elapsed() >= LOG_EVERY {
             logged = Instant::now();
-            eprintln!("{task}: {}%", bar.position());
+            tell!("{task}: {}%", bar.position());
         }
     })?)
 }

@@ -57,7 +57,7 @@ impl Solve {
             Kind::Vcf => WinKind::Vcf,
             Kind::Vct => WinKind::Vct,
         };
-        self.input.answer_in_parallel(engines, |engine, Question { position, record, number }| {
+        self.input.answer_in_parallel(engines, |engine, Question { position, record, number, .. }| {
             let keys = search.keys().for_record(&record, &["time_ms", "nodes"])?;
             search.prepare(engine, &keys)?;
             let path =

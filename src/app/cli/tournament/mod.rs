@@ -1,20 +1,27 @@
 //! `tengen match`: plays a tournament, or merges and reports earlier ones.
 
 mod engine_spec;
+mod exports;
 mod plan;
 mod progress;
 mod resume;
 
-use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::SystemTime;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use crate::app::arena::{Journal, Results, Runner, Shard, Summary, read_results, write_html, write_sgf};
+use crate::app::arena::{
+    Anchor, Entrant, Journal, Log, MatchInfo, Results, Runner, Setup, Shard, Summary, read_results,
+};
 use crate::app::cli::atomic_file::cannot_write;
+use crate::app::stderr::tell;
 use engine_spec::EngineSpec;
+use exports::Exports;
 use plan::Plan;
 pub use plan::parse_sprt;
 use progress::Progress;
@@ -47,12 +54,17 @@ pub struct Match {
     /// The results file, to make or to resume [default: match-ID.jsonl, where ID stands for the set-up]
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     out: Option<PathBuf>,
-    /// Write a page with the tables and every game
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
-    html: Option<PathBuf>,
-    /// Write the games as SGF
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
-    sgf: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "Output")]
+    exports: Exports,
+    /// The tournament's name, for the reports
+    #[arg(long, value_name = "TEXT", help_heading = "Output")]
+    event: Option<String>,
+    /// Give this engine this rating [default: the mean rating is 0]
+    #[arg(long, value_name = "NAME[=ELO]", help_heading = "Output")]
+    anchor: Option<Anchor>,
+    /// Show the standings after every N games [default: every 5 minutes, if output is piped]
+    #[arg(long, value_name = "N", help_heading = "Output", conflicts_with = "merge")]
+    standings: Option<NonZeroU32>,
     /// Print the standings as one line of JSON
     #[arg(long, help_heading = "Output")]
     json: bool,
@@ -70,19 +82,38 @@ impl Match {
         if plan.has_balanced_openings() {
             setup = resume::with_stored_openings(setup, self.out.as_deref());
         }
-        let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let concurrency = plan.concurrency.map_or(1, |games| games.get().into());
-        let runner = Runner { setup: &setup, entrants: &entrants, shard, concurrency };
-        runner.check_engines()?;
-
+        let anchor = self.anchor.clone().map(Ok).or(plan.anchor.as_deref().map(str::parse)).transpose()?;
+        check_anchor(anchor.as_ref(), &setup)?;
         let part = self.shard.map(|shard| format!("-{shard}")).unwrap_or_default();
         let path = self.out.clone().unwrap_or(resume::NAME.join(&(setup.fingerprint() + &part)).into());
-        let mut journal = Journal::open(&path, &setup)?;
-        self.check_exports([&path].into_iter().chain(&self.config))?;
-        let mut progress = Progress::start(&runner, journal.results(), &path);
+        let inputs =
+            [Some(path.as_path()), self.config.as_deref(), plan.opening_file()].into_iter().flatten();
+        self.exports.check(inputs.chain(entrants.iter().flat_map(Entrant::files)))?;
+
+        let open_log = |path: &Path| Log::open(path).map(Arc::new).with_context(|| cannot_write(path));
+        let log = self.exports.log.as_deref().map(open_log).transpose()?;
+        let (shard, concurrency) =
+            (self.shard.unwrap_or(Shard::WHOLE), plan.concurrency.map_or(1, |games| games.get().into()));
+        let runner = Runner { setup: &setup, entrants: &entrants, shard, concurrency, log: log.as_ref() };
+        let event = self.event.clone().or(plan.event.clone()).unwrap_or_default();
+        let mut info = MatchInfo { event, date: today(), about: runner.check_engines()? };
+
+        let earlier = if self.out.is_none() { resume::smaller_leagues(&setup) } else { Vec::new() };
+        for (_, results) in &earlier {
+            let later = std::mem::replace(&mut info, results.info.clone());
+            info.update(&later);
+        }
+        let mut journal = Journal::open(&path, &setup, &info)?;
+        resume::import(&mut journal, &earlier)?;
+
+        let mut progress =
+            Progress::start(&runner, journal.results(), &path, self.standings, anchor.as_ref());
         runner.run(&mut journal, |results, game| progress.advance(results, game))?;
         drop(progress);
-        self.report(journal.results())
+        if let Some(failure) = log.and_then(|log| log.failure()) {
+            tell!("warning: the log stops short: {failure}");
+        }
+        self.report(journal.results(), anchor.as_ref())
     }
 
     fn read_plan(&self) -> Result<Plan> {
@@ -92,39 +123,36 @@ impl Match {
     }
 
     fn merge(&self) -> Result<()> {
-        let results = read_results(&self.merge)?;
-        let journal = self.out.as_ref().map(|path| Journal::open(path, results.setup())).transpose()?;
-        self.check_exports(self.merge.iter().chain(&self.out))?;
-        let Some(mut journal) = journal else { return self.report(&results) };
-        journal.extend(results.games().cloned())?;
-        self.report(journal.results())
+        let mut results = read_results(&self.merge)?;
+        check_anchor(self.anchor.as_ref(), results.setup())?;
+        self.exports.check(self.merge.iter().chain(&self.out).map(PathBuf::as_path))?;
+        results
+            .info
+            .update(&MatchInfo { event: self.event.clone().unwrap_or_default(), ..MatchInfo::default() });
+        let Some(path) = &self.out else { return self.report(&results, self.anchor.as_ref()) };
+        let mut journal = Journal::open(path, results.setup(), &results.info)?;
+        journal.import(&results)?;
+        self.report(journal.results(), self.anchor.as_ref())
     }
 
-    /// Finds out before the games, not after, that an export cannot be written or would destroy something.
-    fn check_exports<'a>(&self, precious: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
-        let mut precious: Vec<_> = precious.filter_map(|path| fs::canonicalize(path).ok()).collect();
-        for path in self.html.iter().chain(&self.sgf) {
-            let clashes = fs::canonicalize(path).is_ok_and(|path| precious.contains(&path));
-            ensure!(!clashes, "{} is in use for this match; export to another file", path.display());
-            File::options().append(true).create(true).open(path).with_context(|| cannot_write(path))?;
-            precious.extend(fs::canonicalize(path));
-        }
-        Ok(())
-    }
-
-    fn report(&self, results: &Results) -> Result<()> {
-        if let Some(path) = &self.html {
-            File::create(path)
-                .and_then(|file| write_html(results, file))
-                .with_context(|| cannot_write(path))?;
-        }
-        if let Some(path) = &self.sgf {
-            File::create(path)
-                .and_then(|file| write_sgf(results, file))
-                .with_context(|| cannot_write(path))?;
-        }
-        let summary = Summary::new(results);
+    fn report(&self, results: &Results, anchor: Option<&Anchor>) -> Result<()> {
+        let summary = Summary::new(results, anchor);
+        let exported = self.exports.write(results, &summary);
         let text = if self.json { serde_json::to_string(&summary)? + "\n" } else { summary.to_string() };
-        Ok(io::stdout().write_all(text.as_bytes())?)
+        let printed = io::stdout().write_all(text.as_bytes());
+        exported.and(printed.map_err(Into::into))
     }
+}
+
+fn check_anchor(anchor: Option<&Anchor>, setup: &Setup) -> Result<()> {
+    anchor.map_or(Ok(()), |anchor| anchor.index_in(setup).map(drop))
+}
+
+/// In UTC, as 2026-01-31.
+fn today() -> String {
+    humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH))
+        .to_string()
+        .chars()
+        .take(10)
+        .collect()
 }

@@ -10,8 +10,8 @@ use rand_pcg::Pcg64;
 use serde::Deserialize;
 
 use super::EngineSpec;
-use crate::app::arena::{Contestant, Entrant, Setup, Sprt};
-use crate::app::cli::openings::{SETS, load_openings};
+use crate::app::arena::{Contestant, Draw, Entrant, Resign, Setup, Sprt};
+use crate::app::cli::opening_set::{SETS, load_openings};
 use crate::app::cli::source::{name, read_file};
 use crate::app::settings_file::from_toml;
 use crate::game::Rule;
@@ -29,9 +29,12 @@ pub struct Plan {
     /// Openings for each encounter, each played with both colours [default: 50, or 50000 with --sprt]
     #[arg(long, value_name = "N")]
     pub pairs: Option<u32>,
-    /// A file, or `balanced`, `named` or `none` [default: balanced, or none with --swap2]
+    /// A file of openings or of games, or `balanced`, `named` or `none` [default: balanced, or none with --swap2]
     #[arg(long, value_name = "SET")]
     pub openings: Option<PathBuf>,
+    /// Cut each opening after this many moves
+    #[arg(long, value_name = "N")]
+    pub plies: Option<NonZeroU16>,
     /// The engines settle the first stones and their colours by Swap2, and take turns to open
     #[arg(long)]
     pub swap2: bool,
@@ -47,9 +50,19 @@ pub struct Plan {
     /// Call a game drawn once it has this many stones
     #[arg(long, value_name = "STONES")]
     pub draw_after: Option<u16>,
+    /// End a game once both engines' scores have been this far from 0, for the same winner, for this many moves each
+    #[arg(long, value_name = "SCORE,MOVES")]
+    pub resign: Option<Resign>,
+    /// Draw a game of this many stones once both engines' scores have been this close to 0 for this many moves each
+    #[arg(long, value_name = "SCORE,MOVES,STONES")]
+    pub draw: Option<Draw>,
     /// Games to play at once [default: 1]
     #[arg(long, short = 'j', value_name = "N")]
     pub concurrency: Option<NonZeroU16>,
+    #[arg(skip)]
+    pub event: Option<String>,
+    #[arg(skip)]
+    pub anchor: Option<String>,
     #[arg(skip)]
     pub each: EngineSpec,
     #[arg(skip)]
@@ -70,11 +83,7 @@ impl Plan {
     pub fn read(path: &Path) -> Result<Self> {
         let mut plan: Self = from_toml(&read_file(path)?).with_context(|| name(path))?;
         let folder = path.parent().unwrap_or(path);
-        if let Some(file) =
-            plan.openings.as_mut().filter(|name| !SETS.iter().any(|set| *name == Path::new(set)))
-        {
-            *file = folder.join(&file);
-        }
+        plan.openings = plan.opening_file().map(|file| folder.join(file)).or(plan.openings);
         plan.engine.iter_mut().chain([&mut plan.each]).for_each(|engine| engine.start_from(folder));
         Ok(plan)
     }
@@ -86,11 +95,16 @@ impl Plan {
             size: self.size.or(base.size),
             pairs: self.pairs.or(base.pairs),
             openings: self.openings.or(base.openings),
+            plies: self.plies.or(base.plies),
             swap2: self.swap2 || base.swap2,
             seed: self.seed.or(base.seed),
             gauntlet: self.gauntlet || base.gauntlet,
             sprt: self.sprt.or(base.sprt),
             draw_after: self.draw_after.or(base.draw_after),
+            resign: self.resign.or(base.resign),
+            draw: self.draw.or(base.draw),
+            event: self.event.or(base.event),
+            anchor: self.anchor.or(base.anchor),
             concurrency: self.concurrency.or(base.concurrency),
             each: self.each.over(&base.each),
             engine: [base.engine, self.engine].concat(),
@@ -119,6 +133,8 @@ impl Plan {
             seed: self.seed.unwrap_or(0),
             swap2: self.swap2,
             draw_after: self.draw_after,
+            resign: self.resign,
+            draw: self.draw,
             sprt: self.sprt,
             engines,
             openings: self.openings(rule, size)?,
@@ -131,12 +147,16 @@ impl Plan {
         self.opening_set() == Path::new(SETS[0])
     }
 
+    pub fn opening_file(&self) -> Option<&Path> {
+        self.openings.as_deref().filter(|name| !SETS.iter().any(|set| *name == Path::new(set)))
+    }
+
     fn opening_set(&self) -> &Path {
         self.openings.as_deref().unwrap_or(Path::new(if self.swap2 { "none" } else { SETS[0] }))
     }
 
     fn openings(&self, rule: Rule, size: Size) -> Result<Vec<Vec<Point>>> {
-        let mut openings = load_openings(self.opening_set(), rule, size)?;
+        let mut openings = load_openings(self.opening_set(), rule, size, self.plies)?;
         if let Some(seed) = self.seed {
             openings.shuffle(&mut Pcg64::seed_from_u64(seed.into()));
         }

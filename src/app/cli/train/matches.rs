@@ -10,8 +10,9 @@ use clap::{Args, value_parser};
 
 use super::{GameArgs, bar, load};
 use crate::app::arena::{Pairs, Sprt, SprtVerdict};
-use crate::app::cli::openings::load_openings;
+use crate::app::cli::opening_set::load_openings;
 use crate::app::cli::tournament::parse_sprt;
+use crate::app::stderr::tell;
 use crate::app::train::{Contest, Effort, Gate, Player, Starts, Tune, trial};
 use crate::search::Params;
 
@@ -52,7 +53,7 @@ impl Terms {
             .map_or(Effort::Nodes(self.nodes), |ms| Effort::Time(Duration::from_millis(ms.into())));
         let starts = match (&self.openings, size.as_slice()) {
             (None, sizes) => Starts::built_in(rule, sizes),
-            (Some(set), &[size]) => Starts(vec![(size, load_openings(set, rule, size)?)]),
+            (Some(set), &[size]) => Starts(vec![(size, load_openings(set, rule, size, None)?)]),
             (Some(_), _) => bail!("--openings needs a single --size"),
         };
         Ok(Gate { rule, starts, effort, seed })
@@ -71,7 +72,7 @@ impl Terms {
 /// Warns of a setting for a number that the search has had and no longer has.
 fn is_retired(setting: &str) -> bool {
     let name = Params::RETIRED.iter().find(|&&name| setting.split('=').next() == Some(name));
-    name.inspect(|name| eprintln!("warning: the search no longer has the number {name}, so it is ignored"))
+    name.inspect(|name| tell!("warning: the search no longer has the number {name}, so it is ignored"))
         .is_some()
 }
 
@@ -184,7 +185,7 @@ impl TrialArgs {
         let results = trial(&self.terms.gate()?, &player, &contests, self.terms.pairs(), |results| {
             bar.inc(1);
             if bar.position().is_multiple_of(LOG_EVERY) {
-                bar.suspend(|| eprintln!("{}", table(results)));
+                bar.suspend(|| tell!("{}", table(results)));
             }
         });
         drop(bar);
@@ -214,7 +215,7 @@ impl TuneArgs {
                 bar.inc(1);
                 let pairs = bar.position();
                 if pairs.is_multiple_of(LOG_EVERY) {
-                    bar.suspend(|| eprintln!("{pairs} pairs: {}", describe(params)));
+                    bar.suspend(|| tell!("{pairs} pairs: {}", describe(params)));
                 }
             },
         );

@@ -8,6 +8,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::load;
+use crate::app::stderr::tell;
 use crate::app::train::{Metrics, Validation, read_games};
 use crate::game::Rule;
 
@@ -47,7 +48,7 @@ impl ScoreArgs {
             Some(path) => read_validation(path)?,
             None => Validation::embedded(self.rule).with_context(none)?,
         };
-        eprintln!("{} positions of {}", set.positions(), set.rule());
+        tell!("{} positions of {}", set.positions(), set.rule());
         for path in &self.weights {
             let (weights, metrics) =
                 (path.display().to_string(), set.measure(load(path, set.rule())?.as_ref()));

@@ -9,6 +9,7 @@ use clap::{Args, value_parser};
 use super::{GameArgs, MARGIN, bar, load, parse_rate, save};
 use crate::app::arena::Shard;
 use crate::app::cli::atomic_file::AtomicFile;
+use crate::app::stderr::tell;
 use crate::app::train::{Fit, Purpose, Samples, SelfPlay, SelfPlayWriter, read_games};
 use crate::evaluate::Weights;
 use crate::game::Rule;
@@ -90,7 +91,7 @@ pub fn play(
         if bar.length() != Some(total) {
             bar.set_length(total);
             bar.reset_eta();
-            bar.suspend(|| eprintln!("{done} of {total} games are in {}", path.display()));
+            bar.suspend(|| tell!("{done} of {total} games are in {}", path.display()));
         }
         go_on()
     })
@@ -148,7 +149,7 @@ pub fn read_samples(paths: &[PathBuf]) -> Result<Samples> {
     let count = games.len();
     let samples = Samples::new(rule.unwrap_or_default(), games);
     let [training, held_out] = samples.counts();
-    eprintln!("{count} games: {training} positions to fit, {held_out} held out");
+    tell!("{count} games: {training} positions to fit, {held_out} held out");
     Ok(samples)
 }
 
@@ -161,7 +162,7 @@ pub fn fit(fit: &Fit<'_>, samples: &Samples, tick: impl Fn()) -> Result<Weights>
         bar.set_position(done);
         if let Some([training, held_out]) = losses {
             epoch += 1;
-            bar.suspend(|| eprintln!("epoch {epoch}: {training}; held out: {held_out}"));
+            bar.suspend(|| tell!("epoch {epoch}: {training}; held out: {held_out}"));
         }
     })
 }

@@ -2,7 +2,7 @@
 import { stepThrough } from "../../page/board.js";
 import { $, field } from "../../page/dom.js";
 import { pickOnGraph } from "../../page/graph.js";
-import { ask, capital, confirmed, keep, offerOpen, offerRules, offerSave, onClick, onSubmit, post, queue, recall } from "./app.js";
+import { ask, capital, confirmed, keep, offerOpen, offerRules, offerSave, onClick, onSubmit, post, queue, recall, report } from "./app.js";
 import { Goban } from "./goban.js";
 import { Insight, Review } from "./insight.js";
 
@@ -19,8 +19,8 @@ let state = recall("analysis", { sheet: EMPTY, ply: 0, game: /** @type {{sheet: 
 let board;
 /** @type {Insight | undefined} */
 let insight;
-/** @type {File | undefined} */
-let file;
+/** @type {File | string | undefined} */
+let opened;
 let review = new Review();
 
 const inTurn = queue();
@@ -106,13 +106,14 @@ function setUp(cell, color = board.to_move) {
 /** @type {(source: File | string, game: string) => Promise<void>} */
 async function open(source, game) {
   const query = new URLSearchParams({ rule: state.sheet.rule, size: String(state.sheet.size), game });
-  file = source instanceof File ? source : undefined;
-  if (file) query.set("encoding", field("encoding").value);
+  const file = (opened = source) instanceof File;
+  query.set("encoding", file ? field("encoding").value : "utf-8");
   $("encoding-field").hidden = !file;
-  const { sheet, games } = await ask(`open?${query}`, source);
-  [$("game-field").hidden, $("games").textContent] = [!file || games < 2, `Game, of ${games}`];
+  const { sheet, games, warnings } = await ask(`open?${query}`, source);
+  [$("game-field").hidden, $("games").textContent] = [games < 2, `Game, of ${games}`];
   [field("game").max, field("game").value] = [games, game];
   await begin(sheet);
+  if (warnings.length) report(new Error(warnings.join("; ")));
 }
 
 /** @type {(id: string, job: () => Promise<void>) => void} */
@@ -134,10 +135,10 @@ const goTo = stepThrough((ply) => {
 pickOnGraph((ply) => (state.game ? inTurn(() => go({ sheet: state.game?.sheet ?? state.sheet, ply, game: undefined })) : goTo(ply)));
 
 offerRules();
-offerOpen((opened) => inTurn(() => open(opened, "1")));
+offerOpen((file) => inTurn(() => open(file, "1")));
 offerSave((name) => post(`save/${name}`, state.sheet));
 onSubmit("paste", () => inTurn(() => open(field("text").value, "1")));
-for (const id of ["game", "encoding"]) onChange(id, async () => file && open(file, field("game").value || "1"));
+for (const id of ["game", "encoding"]) onChange(id, async () => (opened === undefined ? undefined : open(opened, field("game").value || "1")));
 onChange("rule", () => amend({ rule: field("rule").value }));
 onChange("size", () => amend({ size: field("size").value }));
 onChange("turn", () => setUp(undefined, /** @type {Color} */ (field("turn").value)));

@@ -128,7 +128,7 @@ export function download(name, content) {
  * @param {(name: string) => Promise<Response>} write
  */
 export function offerSave(write) {
-  fill("save", { "": "Save as…", "game.sgf": "SGF", "game.psq": "Piskvork", "game.txt": "Move list" });
+  fill("save", { "": "Save as…", "game.sgf": "SGF", "game.lib": "RenLib", "game.psq": "Piskvork", "game.pgn": "PGN", "game.txt": "Move list" });
   $("save").addEventListener("change", async () => {
     const name = field("save").value;
     field("save").value = "";

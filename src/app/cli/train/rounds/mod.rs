@@ -24,6 +24,7 @@ use super::score::read_validation;
 use super::{GameArgs, MARGIN, load, load_file, matches, parse_rate};
 use crate::app::arena::{Shard, Sprt};
 use crate::app::cli::tournament::parse_sprt;
+use crate::app::stderr::tell;
 use crate::app::train::Validation;
 use crate::evaluate::Weights;
 use crate::game::Rule;
@@ -172,7 +173,7 @@ impl Run {
         }
         self.commit(&records)?;
         if self.is_late() {
-            eprintln!("the time is up; the same command goes on from here");
+            tell!("the time is up; the same command goes on from here");
             return Ok(());
         }
         let best = self.best(&records, records[0].rule)?;
@@ -181,7 +182,7 @@ impl Run {
 
     /// Plays this machine's part of each round that the first machine opens.
     fn help(&self) -> Result<()> {
-        eprintln!("playing this machine's part of each round that --shard 1/N opens");
+        tell!("playing this machine's part of each round that --shard 1/N opens");
         let mut played = 0;
         while !self.is_late() {
             let records = self.folder.records(self.shares[0].rule)?;

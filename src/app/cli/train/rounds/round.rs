@@ -11,6 +11,7 @@ use super::record::RoundRecord;
 use crate::app::arena::{Pairs, SprtVerdict};
 use crate::app::cli::atomic_file::save;
 use crate::app::cli::train::{load_file, matches, steps};
+use crate::app::stderr::tell;
 use crate::app::train::{Effort, Fit, Gate, Player, Purpose, SelfPlay, Starts};
 use crate::evaluate::Weights;
 use crate::game::Rule;
@@ -60,7 +61,7 @@ impl<'a> Round<'a> {
         let set = self.run.validation.iter().find(|set| set.rule() == self.rule);
         let metrics = set.map(|set| set.measure(Some(&challenger)));
         let games = self.run.folder.count_games(self.number)?.map_or(0, |(_, games)| games);
-        metrics.inspect(|metrics| eprintln!("on the validation set: {metrics}"));
+        metrics.inspect(|metrics| tell!("on the validation set: {metrics}"));
         meter.update(|record| (record.metrics, record.games) = (metrics, games));
         self.gate(&challenger, &meter);
         meter.stop()
