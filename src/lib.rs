@@ -22,8 +22,9 @@
 //! | Swap2 and the other opening rules | [`opening`] |
 //! | One game in play: turns, undo, clocks | [`play`] |
 //! | The mistakes of a game | [`review`] |
+//! | A database of positions, with games, analysis and proofs | `book`, behind the feature of that name |
 //!
-//! None of this needs the default features, which add the two programs. Without them the crate also builds for
+//! None of the rest needs the default features, which add the two programs. Without them the crate also builds for
 //! `wasm32-unknown-unknown`.
 
 // Each group uses only those above it.
@@ -39,6 +40,8 @@ mod search;
 mod solve;
 mod sort;
 
+#[cfg(feature = "book")]
+pub mod book;
 pub mod opening;
 pub mod play;
 pub mod record;

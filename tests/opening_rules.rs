@@ -4,18 +4,20 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use tengen::Color::{Black, White};
-use tengen::opening::OpeningRule::{Rif, Soosyrv8, Swap, Swap2};
+use tengen::opening::OpeningRule::{LongPro, Pro, Rif, Soosyrv8, Swap, Swap1, Swap2, Taraguchi10, Yamaguchi};
 use tengen::opening::Player::{First, Second};
 use tengen::opening::{Action, Decision, Opening, OpeningRule, Step, opening_name};
 use tengen::{Engine, Limits, Position, Rule, Size, Stop};
 
-const RULES: [OpeningRule; 4] = [Swap, Swap2, Rif, Soosyrv8];
+/// Four stones under Taraguchi-10, with no swap.
+const FOUR: &str = "h8 white h9 black i9 white g7";
 
 fn action(word: &str) -> Action {
     match word {
         "black" => Action::Take(Black),
         "white" => Action::Take(White),
         "add" => Action::AddTwo,
+        "ten" => Action::OfferTen,
         _ => word.parse().map(Action::Declare).unwrap_or_else(|_| Action::Cell(word.parse().unwrap())),
     }
 }
@@ -60,6 +62,22 @@ fn the_turn_and_the_colours_pass_as_each_rule_says() {
         (Soosyrv8, "h8 h9 i9 black g7 3", Some((Second, Step::Choose)), Second),
         (Soosyrv8, "h8 h9 i9 black g7 3 white i8", Some((First, Step::Offer(2))), First),
         (Soosyrv8, "h8 h9 i9 white g7 1 white i8", Some((First, Step::Keep)), Second),
+        (Swap1, "a1", Some((Second, Step::Choose)), First),
+        (Swap1, "a1 black", None, Second),
+        (Pro, "h8 a1", Some((First, Step::Place(1))), First),
+        (Pro, "h8 a1 k8", None, First),
+        (LongPro, "h8 h9 l8", None, First),
+        (Yamaguchi, "h8 h9 i9", Some((First, Step::Declare(12))), First),
+        (Yamaguchi, "h8 h9 i9 3 black a1", Some((Second, Step::Offer(3))), Second),
+        (Yamaguchi, "h8 h9 i9 1 white a1 i8 i8", None, First),
+        (Taraguchi10, "h8 black", Some((First, Step::Place(1))), Second),
+        (Taraguchi10, "h8 black h9", Some((Second, Step::Choose)), Second),
+        (Taraguchi10, FOUR, Some((First, Step::ChooseOrOffer)), First),
+        (Taraguchi10, &format!("{FOUR} white"), Some((Second, Step::Place(1))), Second),
+        (Taraguchi10, &format!("{FOUR} black l8"), Some((Second, Step::Choose)), First),
+        (Taraguchi10, &format!("{FOUR} black l8 black"), None, Second),
+        (Taraguchi10, &format!("{FOUR} ten a1"), Some((First, Step::Offer(9))), First),
+        (Taraguchi10, &format!("{FOUR} ten a1 a2 a3 a4 a5 a6 a7 a8 a9 a10 a3"), None, First),
     ] {
         let opening = after(rule, actions);
         assert_eq!((opening.turn(), opening.holder(Black)), (turn, black), "{rule:?} {actions}");
@@ -84,6 +102,12 @@ fn a_refused_action_is_explained_and_changes_nothing() {
         (Rif, "h8 h9 i8 white i9 g7", "j7", "j7 is the same as g7 under symmetry"),
         (Rif, "h8 h9 i9 white g7 i8 i7", "i6", "i6 is not on offer"),
         (Soosyrv8, "h8 h9 i9 white g7", "9", "the next step is to ask for 1 to 8 fifth moves"),
+        (Pro, "h8 h9", "j10", "move 3 must be at least 3 lines from h8"),
+        (LongPro, "h8 h9", "k11", "move 3 must be at least 4 lines from h8"),
+        (Taraguchi10, "h8 white h9 black i9 white", "l8", "move 4 must be within three cells of h8"),
+        (Taraguchi10, &format!("{FOUR} black"), "m8", "move 5 must be within four cells of h8"),
+        // Whoever swaps at the fourth stone may not offer ten.
+        (Taraguchi10, &format!("{FOUR} white"), "ten", "the next step is to place a stone"),
         (Soosyrv8, "h8 h9 i9 white g7", "0", "the next step is to ask for 1 to 8 fifth moves"),
     ] {
         let mut opening = after(rule, actions);
@@ -108,14 +132,18 @@ fn the_engine_plays_every_role_on_any_board_at_any_level_even_when_stopped() {
     let (running, stopped) = (Stop::default(), Stop::default());
     stopped.raise();
     let (brief, endless) = (Limits::default().with_nodes(2000), Limits::default().with_time(Duration::MAX));
-    for rule in RULES {
+    for rule in OpeningRule::ALL {
         for (size, level, limits, stop) in [
             ("15", 10, &brief, &running),
             ("5", 3, &brief, &running),
             ("6x5", 1, &brief, &running),
             ("22", 10, &endless, &stopped),
         ] {
-            let mut opening = Opening::new(rule, Position::new(Rule::Renju, size.parse().unwrap())).unwrap();
+            let Ok(mut opening) = Opening::new(rule, Position::new(Rule::Renju, size.parse().unwrap()))
+            else {
+                assert!(matches!((rule, size), (Pro | LongPro, "5" | "6x5")), "{rule:?} {size}");
+                continue;
+            };
             while opening.turn().is_some() {
                 let actions = decide_with(&opening, level, limits, stop, 1).actions;
                 assert!(!actions.is_empty());
@@ -132,6 +160,9 @@ fn the_engine_takes_the_better_side() {
         (Swap, "h8 a1 i9", "black"),
         (Swap, "a1 h8 o15", "white"),
         (Soosyrv8, "h8 h9 i9 white a1 1", "black"),
+        (Swap1, "h8", "black"),
+        (Swap1, "a1", "white"),
+        (Taraguchi10, "h8 white h9 black i9 white e5", "ten"),
         (Rif, "h8 h9 i9 white g7 i8 a15", "a15"),
         (Rif, "h8 h9 i9 white g7 a15 i8", "a15"),
     ] {
@@ -146,7 +177,7 @@ fn the_engine_takes_the_better_side() {
 
 #[test]
 fn the_engine_varies_its_openings() {
-    for rule in RULES {
+    for rule in [Swap, Swap2, Rif, Soosyrv8, Yamaguchi, Swap1] {
         let offers: HashSet<_> = (0..12).map(|seed| decision(&after(rule, ""), seed).cells()).collect();
         assert!(offers.len() > 2, "{rule:?}");
     }

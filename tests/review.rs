@@ -110,3 +110,13 @@ fn bad_input_is_refused_before_any_work() {
     tengen("review h8h8").assert_refused("h8 is occupied");
     tengen("review h8 --html nowhere/r.html").assert_refused("cannot write nowhere/r.html");
 }
+
+#[test]
+fn a_stone_that_evens_out_an_offer_is_no_mistake() {
+    let game = |rule: &str| review(&format!("(;GM[4]SZ[15]RU[{rule}];B[hh];W[ii];B[aa];W[hi])"));
+    assert!(flagged(&game("1"), "mistake").contains(&3));
+    let swapped = game("Swap2");
+    assert!(
+        !flagged(&swapped, "mistake").contains(&3) && flagged(&swapped, "opening").starts_with(&[1, 2, 3])
+    );
+}

@@ -80,9 +80,16 @@ fn a_broken_proof_is_rejected_with_its_place() {
         (r#""otherwise":1"#, r#""otherwise":3"#, "node 0 leads to node 3"),
         ("[0,0],", "[0,0],[1,1],[2,2],[3,3],", "white wins at e5"),
         ("freestyle", "renju", "node 0: j8 is a foul"),
-        (r#""version":1"#, r#""version":2"#, "version 2"),
+        (r#""version":1"#, r#""version":3"#, "version 3"),
         ("]}\n", "", "line"),
     ] {
         check(&PROOF.replace(good, bad)).assert_refused(cause);
     }
+}
+
+#[test]
+fn every_shipped_puzzle_has_a_checked_win() {
+    let puzzles = include_str!("../src/app/web/assets/puzzles.txt");
+    let answers = run(&mut command("solve - --nodes 200000 --json"), puzzles.as_bytes()).json();
+    assert!(answers.len() >= 30 && answers.iter().all(|answer| answer["result"] == "win"), "{answers:?}");
 }

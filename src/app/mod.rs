@@ -4,6 +4,7 @@
 #![cfg_attr(not(test), deny(clippy::print_stderr, clippy::print_stdout))]
 
 mod arena;
+mod atomic_file;
 mod bounded;
 mod cli;
 mod describe;

@@ -6,6 +6,7 @@ mod level;
 mod limits;
 mod memory;
 mod mirrors;
+mod prove;
 mod report;
 mod search;
 mod signature;
@@ -19,6 +20,8 @@ pub use evaluation::{Evaluation, Prior};
 pub use level::Level;
 pub use limits::Limits;
 use memory::Memory;
+#[cfg(feature = "book")]
+pub(crate) use prove::Hints;
 pub use report::{Line, Report};
 pub use signature::signature;
 pub use solve::Solution;

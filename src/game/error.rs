@@ -70,7 +70,7 @@ pub enum Error {
     /// Stones from which the opening rule cannot go on, and why.
     #[error("{0}")]
     BadOpening(String),
-    /// One of the first three stones of a renju opening, too far from the centre.
+    /// One of the first stones of an opening, too far from the centre.
     #[error("move {} must be {} {centre}", .reach + 1, zone(*.reach))]
     #[non_exhaustive]
     OutsideZone {
@@ -78,6 +78,15 @@ pub enum Error {
         centre: Point,
         /// How many cells from it the stone may lie.
         reach: usize,
+    },
+    /// Black's second stone under Pro or Long Pro, too near the centre.
+    #[error("move 3 must be at least {lines} lines from {centre}")]
+    #[non_exhaustive]
+    InsideZone {
+        /// The centre of the board.
+        centre: Point,
+        /// How many lines from it the stone must lie.
+        lines: usize,
     },
     /// A fifth move that is offered twice.
     #[error("{0} is on offer already")]
@@ -153,7 +162,7 @@ pub fn excerpt(text: &str) -> String {
 }
 
 fn zone(reach: usize) -> &'static str {
-    ["on", "next to", "within two cells of"][reach.min(2)]
+    ["on", "next to", "within two cells of", "within three cells of", "within four cells of"][reach.min(4)]
 }
 
 impl Error {

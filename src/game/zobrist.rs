@@ -46,7 +46,7 @@ impl Position {
         Symmetry::all(self.size()).min_by_key(|&symmetry| self.key_under(symmetry)).unwrap_or_default()
     }
 
-    fn key_under(&self, symmetry: Symmetry) -> u64 {
+    pub(crate) fn key_under(&self, symmetry: Symmetry) -> u64 {
         self.key_of_image(|point| symmetry.apply(point, self.size()))
     }
 

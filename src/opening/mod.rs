@@ -19,7 +19,9 @@
 //! # Ok::<(), tengen::Error>(())
 //! ```
 
+mod decision;
 mod even;
+mod fifths;
 mod file;
 mod judge;
 mod random;
@@ -28,7 +30,9 @@ mod rules;
 mod sets;
 mod shape;
 mod strategy;
+mod taraguchi;
 
+pub use decision::Decision;
 pub use even::even_out;
 #[cfg(feature = "cli")]
 pub(crate) use file::parse_cut_openings;
@@ -39,4 +43,3 @@ pub use referee::Opening;
 pub use rules::{Action, OpeningRule, Player, Step};
 pub use sets::{balanced_openings, named_openings, opening_name};
 pub(crate) use shape::distinct_moves;
-pub use strategy::Decision;

@@ -1,6 +1,6 @@
 //! The referee of every opening rule. It takes one click at a time.
 
-use super::rules::{MOST_FIFTHS, RIF_FIFTHS};
+use super::rules::{MOST_FIFTHS, RIF_FIFTHS, TARAGUCHI_FIFTHS, YAMAGUCHI_FIFTHS};
 use super::shape::{distinct_moves, shape};
 use super::{Action, OpeningRule, Player, Step};
 use crate::game::{Error, Position};
@@ -20,33 +20,41 @@ pub struct Opening {
 }
 
 impl Opening {
-    /// Begins on an empty board, or from a set opening of any three stones (under Swap2, three or five).
+    /// Begins on an empty board, or from a set opening of any three stones. Under Swap2 that may be five, and under
+    /// Swap1 it is one.
     pub fn new(rule: OpeningRule, position: Position) -> Result<Self, Error> {
-        let turn = match (rule, position.moves().len()) {
-            (_, 0) => (Player::First, Step::Place(3)),
-            (OpeningRule::Swap2, 3) => (Player::Second, Step::ChooseOrAdd),
-            (_, 3) => (Player::Second, Step::Choose),
-            (OpeningRule::Swap2, 5) => (Player::First, Step::Choose),
-            (OpeningRule::Swap2, count) => {
-                return Err(Error::BadOpening(format!(
-                    "Swap2 has a choice at 0, 3 or 5 stones, not at {count}"
-                )));
+        let refuse = |why: String| Err(Error::BadOpening(why));
+        match (rule, position.moves().len()) {
+            (_, 0) | (OpeningRule::Swap1, 1) | (OpeningRule::Swap2, 3 | 5) => {}
+            (OpeningRule::Swap1, count) => {
+                return refuse(format!("Swap1 has a choice at 1 stone, not at {count}"));
             }
-            (_, count) => return Err(Error::BadOpening(format!("a set opening has 3 stones, not {count}"))),
-        };
+            (OpeningRule::Swap2, count) => {
+                return refuse(format!("Swap2 has a choice at 0, 3 or 5 stones, not at {count}"));
+            }
+            (_, 3) => {}
+            (_, count) => return refuse(format!("a set opening has 3 stones, not {count}")),
+        }
+        let size = position.size();
+        if !size.points().any(|point| rule.zone(2).contains(&point.distance(size.centre()))) {
+            return refuse(format!("the {size} board is too small for {rule}"));
+        }
         let stones = position.moves().len();
         if position.stones(Color::White).len() != stones / 2 || position.to_move() != Color::of_ply(stones) {
             return Err(Error::BadOpening("the stones of an opening must alternate, Black first".into()));
         }
-        Ok(Self {
+        let notes = OpeningNotes { rule: rule.to_string(), ..OpeningNotes::default() };
+        let mut opening = Self {
             rule,
             position,
             black: Player::First,
-            turn: Some(turn),
+            turn: None,
             declared: None,
             fifths: Vec::new(),
-            notes: OpeningNotes { rule: rule.to_string(), ..OpeningNotes::default() },
-        })
+            notes,
+        };
+        opening.turn = opening.after_stones();
+        Ok(opening)
     }
 
     /// The rule in force.
@@ -98,9 +106,9 @@ impl Opening {
         self.turn = match (step, action) {
             (Step::Place(left), Action::Cell(point)) => {
                 self.position.play(point)?;
-                if left > 1 { Some((player, Step::Place(left - 1))) } else { self.after_stones()? }
+                if left > 1 { Some((player, Step::Place(left - 1))) } else { self.after_stones() }
             }
-            (Step::Choose | Step::ChooseOrAdd, Action::Take(color)) => {
+            (Step::Choose | Step::ChooseOrAdd | Step::ChooseOrOffer, Action::Take(color)) => {
                 self.notes.swaps.push(if self.holder(color) == player { '-' } else { 'R' });
                 self.black = [player, !player][color];
                 self.after_choice()
@@ -108,6 +116,11 @@ impl Opening {
             (Step::ChooseOrAdd, Action::AddTwo) => {
                 self.notes.swaps.push('-');
                 Some((player, Step::Place(2)))
+            }
+            (Step::ChooseOrOffer, Action::OfferTen) => {
+                self.notes.swaps.push('-');
+                self.declared = Some(TARAGUCHI_FIFTHS);
+                self.offer()
             }
             (Step::Declare(most), Action::Declare(count)) if (1..=most).contains(&count) => {
                 self.declared = Some(count);
@@ -127,26 +140,45 @@ impl Opening {
         Ok(())
     }
 
-    fn after_stones(&mut self) -> Result<Option<(Player, Step)>, Error> {
-        Ok(match (self.rule, self.position.moves().len()) {
-            (OpeningRule::Rif, 4) => {
-                self.declared = Some(RIF_FIFTHS);
-                Some((self.black, Step::Offer(RIF_FIFTHS)))
+    /// What follows the stones so far, once a player has laid all that were due.
+    fn after_stones(&mut self) -> Option<(Player, Step)> {
+        use OpeningRule::*;
+        let next = self.holder(self.position.to_move());
+        Some(match (self.rule, self.position.moves().len()) {
+            (Swap1 | Taraguchi10, 0) | (Pro | LongPro, ..3) => (next, Step::Place(1)),
+            (Pro | LongPro, _) => return None,
+            (_, 0) => (next, Step::Place(3)),
+            (Swap2, 3) => (Player::Second, Step::ChooseOrAdd),
+            (Swap2, _) => (Player::First, Step::Choose),
+            (Yamaguchi, 3) => (Player::First, Step::Declare(YAMAGUCHI_FIFTHS)),
+            (Taraguchi10, 4) => (next, Step::ChooseOrOffer),
+            (Soosyrv8, 4) => (!next, Step::Declare(self.distinct_fifths().min(MOST_FIFTHS))),
+            (Rif | Yamaguchi, 4) => {
+                self.declared.get_or_insert(RIF_FIFTHS);
+                return self.offer();
             }
-            (OpeningRule::Soosyrv8, 4) => {
-                // A tiny board may not have eight.
-                let distinct = distinct_moves(&self.position, self.position.size().points()).len();
-                Some((!self.black, Step::Declare(distinct.min(MOST_FIFTHS))))
-            }
-            _ => Self::new(self.rule, self.position.clone())?.turn,
+            _ => (next, Step::Choose),
         })
     }
 
-    fn after_choice(&self) -> Option<(Player, Step)> {
-        match self.declared {
-            Some(count) => Some((self.black, Step::Offer(count))),
-            None => self.rule.has_fifths().then_some((!self.black, Step::Place(1))),
+    fn after_choice(&mut self) -> Option<(Player, Step)> {
+        let place = Some((self.holder(self.position.to_move()), Step::Place(1)));
+        match (self.rule, self.position.moves().len()) {
+            (OpeningRule::Taraguchi10, ..5) => place,
+            (rule, 3) if rule.has_fifths() => place,
+            (OpeningRule::Soosyrv8, _) => self.offer(),
+            _ => None,
         }
+    }
+
+    fn offer(&mut self) -> Option<(Player, Step)> {
+        // A tiny board may not have so many.
+        self.declared = self.declared.map(|count| count.min(self.distinct_fifths()));
+        Some((self.black, Step::Offer(self.declared?)))
+    }
+
+    fn distinct_fifths(&self) -> usize {
+        distinct_moves(&self.position, self.position.size().points()).len()
     }
 
     fn check_cell(&self, point: Point) -> Result<(), Error> {
@@ -160,11 +192,13 @@ impl Opening {
         }
     }
 
-    /// The centre, the 3x3 square around it and the 5x5 one: these give the 26 named openings.
     fn check_zone(&self, point: Point) -> Result<(), Error> {
-        let (reach, centre) = (self.position.moves().len(), self.position.size().centre());
-        let is_outside = self.rule.has_fifths() && reach < 3 && point.distance(centre) > reach;
-        if is_outside { Err(Error::OutsideZone { centre, reach }) } else { Ok(()) }
+        let (zone, centre) = (self.rule.zone(self.position.moves().len()), self.position.size().centre());
+        match point.distance(centre) {
+            lines if lines > *zone.end() => Err(Error::OutsideZone { centre, reach: *zone.end() }),
+            lines if lines < *zone.start() => Err(Error::InsideZone { centre, lines: *zone.start() }),
+            _ => Ok(()),
+        }
     }
 
     fn check_unlike_fifths(&self, point: Point) -> Result<(), Error> {

@@ -1,5 +1,6 @@
 //! A record: one game tree, with all that its file said about it.
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{MoveList, Node, NodeId, Tree, Warning};
@@ -41,7 +42,8 @@ pub struct Record {
 }
 
 /// What happened in a game's opening that its stones do not show.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct OpeningNotes {
     /// The opening rule, as the file names it.

@@ -1,5 +1,7 @@
 //! One node of a game tree: a move, and what is noted beside it.
 
+use serde::{Deserialize, Serialize};
+
 use super::Property;
 use crate::grid::{Color, Point};
 
@@ -42,7 +44,8 @@ pub struct Notes {
 }
 
 /// A shape on a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Mark {
     /// SGF's `CR`.
@@ -97,7 +100,7 @@ impl Node {
         }
     }
 
-    pub(super) fn has_notes(&self) -> bool {
+    pub(crate) fn has_notes(&self) -> bool {
         self.notes.as_ref().is_some_and(|notes| **notes != NO_NOTES)
     }
 }

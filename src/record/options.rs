@@ -16,7 +16,7 @@ pub struct ReadOptions {
     pub charset: Option<Charset>,
     /// True by default. A library of openings may have millions of variations, which take time and memory.
     pub keeps_variations: bool,
-    /// The rule and the board of plain moves, where neither the text nor the fields above give them.
+    /// The rule of a file that neither names nor implies one, and the board of plain moves, if the fields above are unset.
     pub(crate) fallback: (Rule, Size),
 }
 

@@ -11,7 +11,7 @@ use crate::solve::{Proof, ProofStep};
 const MAX_MOVES: usize = 1_000_000;
 
 impl Record {
-    /// The tree of a proof, with the longest defence first at each fork. A comment gives the fours that answer
+    /// The tree of a proof, with the longest defence first at each fork. A comment gives the moves that answer
     /// any defence without a branch. It fails if the tree has over a million moves, and does not check the proof.
     pub fn from_proof(proof: &Proof) -> Result<Self, Error> {
         let position = proof.position();
@@ -50,8 +50,8 @@ impl Walk<'_> {
         }
         let attack = self.tree.push(parent, Move { color: self.attacker, point: Some(step.attack()) });
         if let Some(first) = step.otherwise() {
-            let fours = successors(Some(first), |four| Some(four.defences().next()?.1)).take(self.cells);
-            let text = fours
+            let moves = successors(Some(first), |four| Some(four.defences().next()?.1)).take(self.cells);
+            let text = moves
                 .fold("Any other move loses to".into(), |text, four| format!("{text} {}", four.attack()));
             self.tree[attack].notes_mut().comment = text;
         }

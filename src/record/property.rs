@@ -38,11 +38,11 @@ impl Property {
     }
 
     /// From the text between the brackets.
-    pub(super) fn from_sgf(name: &str, value: &str) -> Self {
+    pub(crate) fn from_sgf(name: &str, value: &str) -> Self {
         Self { name: name.into(), escaped: escape(unescaped(value)) }
     }
 
-    pub(super) fn escaped(&self) -> &str {
+    pub(crate) fn escaped(&self) -> &str {
         &self.escaped
     }
 }

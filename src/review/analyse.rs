@@ -10,6 +10,7 @@ use super::{ForcedWin, Grade, Judgement, Review};
 use crate::engine::{Engine, Limits, Line, Stop};
 use crate::game::{Error, Outcome, Position};
 use crate::grid::{Color, Point};
+use crate::opening::OpeningRule;
 use crate::record::Record;
 use crate::solve::{Verdict, WinKind};
 
@@ -94,6 +95,8 @@ impl Standing {
 struct Stage {
     position: Position,
     played: Option<Point>,
+    /// Whether the opening rule governs that move.
+    is_opening: bool,
     proof: Option<ForcedWin>,
 }
 
@@ -146,7 +149,9 @@ impl Reviewer<'_> {
     /// The standing of the best move at this ply, given that of the move that was played.
     fn standing(&mut self, stages: &[Stage], ply: usize, played: &Standing) -> Result<Standing, Error> {
         let stage = &stages[ply];
-        if let Some(proof) = &stage.proof {
+        if stage.is_opening {
+            return Ok(played.clone());
+        } else if let Some(proof) = &stage.proof {
             return Ok(Standing::won(proof.clone()));
         }
         let other = self.alternative(stage, played)?;
@@ -221,6 +226,7 @@ impl Reviewer<'_> {
 /// The position before each move, and the last one. A foul that the players overlooked does not end the game.
 fn stages(record: &Record) -> Result<Vec<Stage>, Error> {
     let (line, rule, size) = (record.main_line(), record.rule, record.size);
+    let opening = OpeningRule::named_in(&record.opening.rule).filter(|_| line.stones.is_empty());
     let (mut position, mut stages) = (line.start()?, Vec::new());
     for played in line.moves {
         if position.outcome().is_some() {
@@ -230,13 +236,14 @@ fn stages(record: &Record) -> Result<Vec<Stage>, Error> {
         if position.outcome().is_some() {
             break;
         }
-        stages.push(Stage { position: position.clone(), played, proof: None });
+        let is_opening = opening.is_some_and(|rule| rule.governs(stages.len(), &record.opening.swaps));
+        stages.push(Stage { position: position.clone(), played, is_opening, proof: None });
         position.play_on(played)?;
     }
     if stages.is_empty() {
         return Err(Error::NothingToReview);
     }
-    stages.push(Stage { position, played: None, proof: None });
+    stages.push(Stage { position, played: None, is_opening: false, proof: None });
     Ok(stages)
 }
 
@@ -277,6 +284,7 @@ fn judge(
         win: best.win.clone(),
         missed_win,
         allowed_win: reply.filter(|win| !best.is_lost && !win.line.is_empty()),
+        is_opening: stage.is_opening,
         foul: stage.played.filter(|_| color == Color::Black).and_then(|point| stage.position.foul(point)),
     }
 }

@@ -68,6 +68,10 @@ pub struct Judgement {
     pub missed_win: bool,
     /// A forced win that the move gave to the opponent, who was not known to have one anyway.
     pub allowed_win: Option<ForcedWin>,
+    /// Whether the game's opening rule [governs](crate::opening::OpeningRule::governs) the move. It is then its own
+    /// best, and no mistake.
+    #[serde(rename = "opening", skip_serializing_if = "std::ops::Not::not")]
+    pub is_opening: bool,
     /// The foul that the move was, in renju.
     #[serde(skip)]
     pub foul: Option<Foul>,

@@ -84,6 +84,7 @@ impl Judgement {
         };
         let notes = [
             self.mistake.map(|mistake| format!("{mistake:?}").to_lowercase()),
+            self.is_opening.then(|| "opening rule".into()),
             self.foul.map(|foul| format!("foul: {foul}")),
             self.win.as_ref().map(|win| tell(if self.missed_win { "misses" } else { "has" }, win)),
             self.allowed_win.as_ref().map(|win| tell("allows", win)),

@@ -108,7 +108,7 @@ impl Replay<'_> {
         };
         self.path.push(defence);
         let theirs = self.new_fives(&after, defence, defender);
-        self.attack(&after, next, fours_only || listed.is_none(), &[], &theirs)?;
+        self.attack(&after, next, fours_only || (listed.is_none() && !node.is_quiet), &[], &theirs)?;
         self.path.pop();
         Ok(())
     }

@@ -23,7 +23,7 @@ use counter::NodeCounter;
 pub use counter::SharedCount;
 pub use fours::Fours;
 pub use limits::HardLimits;
-pub use proof::Proof;
+pub use proof::{Node as ProofNode, Proof, ProofBuilder};
 use vcf::{Effort, Vcf};
 pub use walk::ProofStep;
 

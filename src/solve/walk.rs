@@ -42,7 +42,7 @@ impl<'a> ProofStep<'a> {
         defences.into_iter()
     }
 
-    /// The win by fours that answers every other defence. A four has none: any other move allows a five.
+    /// The win that answers every other defence: by fours, unless the attack is a quiet move. A four has none: any other move allows a five.
     pub fn otherwise(self) -> Option<Self> {
         self.proof.nodes()[self.node].otherwise.map(|node| Self { node, ..self })
     }

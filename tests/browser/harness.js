@@ -1,8 +1,8 @@
 // Starts `tengen serve` and a headless Chromium. TENGEN and CHROMIUM name other programs than the usual ones.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -12,9 +12,16 @@ import { chromium } from "playwright-core";
 
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 
-export const program = process.env.TENGEN ?? fileURLToPath(new URL("../../target/debug/tengen", import.meta.url));
+const program = process.env.TENGEN ?? fileURLToPath(new URL("../../target/debug/tengen", import.meta.url));
 export const folder = mkdtempSync(join(tmpdir(), "tengen-browser-"));
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
+
+export const MARKUP = "<img src=x onerror=f()>";
+/** Black's j8 makes two open threes. The server's book has proven it. */
+export const CROSSING_TWOS = "h8 a1 i8 a15 j9 o1 j10 o15";
+
+/** @param {string[]} words */
+export const tengen = (...words) => execFileSync(program, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
 
 /** @type {string[]} */
 const troubles = [];
@@ -27,7 +34,7 @@ let browser;
 
 /** @param {string} port */
 async function serve(port) {
-  const flags = ["--port", port, "--data", join(folder, "tables"), "--time-ms", "100", "--max-time-ms", "6000"];
+  const flags = ["--port", port, "--data", join(folder, "tables"), "--time-ms", "100", "--max-time-ms", "6000", "--book", join(folder, "book")];
   const { stdout } = (server = spawn(program, ["serve", ...flags], { stdio: ["ignore", "pipe", "inherit"] }));
   const [line] = await once(createInterface(stdout), "line");
   address = new URL(line.split(" ").at(-1));
@@ -44,6 +51,9 @@ export async function restartServer() {
 }
 
 before(async () => {
+  writeFileSync(join(folder, "games.sgf"), `(;GM[4]PB[${MARKUP}]PW[Bo]RE[B+R];B[hh];W[ii];B[jh])(;GM[4]PB[Cy]PW[Bo]RE[W+R];B[hh];W[gg])(;GM[4]PB[Cy]RE[0];B[hh];W[hi])`);
+  tengen("book", "add", "book", "games.sgf");
+  tengen("book", "grow", "book", CROSSING_TWOS, "--searches", "20");
   const onPath = (process.env.PATH ?? "").split(delimiter).map((place) => join(place, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   [browser] = await Promise.all([chromium.launch({ executablePath, args: ["--disable-gpu"] }), serve("0")]);
@@ -120,4 +130,13 @@ export async function play(page, cell) {
 export async function look(page, name) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
   assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= (page.viewportSize()?.width ?? 0), name);
+}
+
+/** @type {(page: Page, content: string | Buffer, input?: string) => Promise<void>} */
+export const upload = (page, content, input = "#file") => page.setInputFiles(input, { name: "file", mimeType: "text/plain", buffer: Buffer.from(content) });
+
+/** @type {(page: Page, act: () => Promise<unknown>) => Promise<string>} */
+export async function downloaded(page, act) {
+  const [download] = await Promise.all([page.waitForEvent("download"), act()]);
+  return download.path();
 }

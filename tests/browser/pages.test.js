@@ -1,25 +1,10 @@
 // The pages, as people use them.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { PHONE, cells, click, counts, folder, look, newGame, play, press, program, reads, restartServer, visit } from "./harness.js";
-
-/** @import { Page } from "playwright-core" */
-
-const MARKUP = "<img src=x onerror=f()>";
-/** @param {string[]} words */
-const tengen = (...words) => execFileSync(program, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
-/** @type {(page: Page, text: string) => Promise<void>} */
-const upload = (page, text) => page.setInputFiles("#file", { name: "file", mimeType: "text/plain", buffer: Buffer.from(text) });
-
-/** @type {(page: Page, act: () => Promise<unknown>) => Promise<string>} */
-async function downloaded(page, act) {
-  const [download] = await Promise.all([page.waitForEvent("download"), act()]);
-  return download.path();
-}
+import { MARKUP, PHONE, cells, click, counts, downloaded, folder, look, newGame, play, press, reads, restartServer, tengen, upload, visit } from "./harness.js";
 
 test("a whole game against the engine, by pointer and by keyboard", async () => {
   const page = await visit("/");
@@ -146,54 +131,32 @@ test("an RIF opening", async () => {
   await reads(page, "#status", "White to move");
 });
 
+test("a Taraguchi-10 opening with ten fifth moves, and its way to the analysis board", async () => {
+  const page = await visit("/");
+  await newGame(page, { opponent: "here", rule: "renju", opening: "taraguchi10" });
+  for (const [cell, color] of [["h8", "White"], ["h9", "Black"], ["i9", "White"]]) {
+    await play(page, cell);
+    await press(page, `Take ${color}`);
+  }
+  await play(page, "g7");
+  await look(page, "taraguchi");
+  await page.getByRole("button", { name: /ten/ }).click();
+  for (let row = 1; row <= 10; row++) {
+    await click(page, `b${row}`);
+    await counts(page, ".fifth", row);
+  }
+  await play(page, "b3");
+  await reads(page, "#status", "White to move");
+  await press(page, "Analyse");
+  await reads(page, "#players", "Taraguchi-10");
+  await counts(page, ".stone", 5);
+});
+
 test("two engines play by themselves", async () => {
   const page = await visit("/");
   await newGame(page, { opponent: "engines", "black-level": "1", level: "2", size: "9x7" });
   await page.locator(".stone").nth(2).waitFor();
   await reads(page, "#terms", "9x7");
-});
-
-test("analysis: paste, lines, a forced win, a file, the graph and setting up", async () => {
-  const page = await visit("/analysis");
-  await page.fill("#text", "h8 a1 i8 a15 j9 o1 j10 o15");
-  await press(page, "Load");
-  await counts(page, ".stone", 8);
-  await reads(page, "#lines .rate", /%|win in/);
-  await page.locator(".candidate.top").waitFor();
-  await press(page, "Find a forced win");
-  await reads(page, "#verdict", "Black wins by threats");
-  assert.ok((await cells(page, ".line")).length >= 3);
-
-  await upload(page, `(;GM[4]SZ[15]PB[${MARKUP}];B[hh];W[ii]C[${MARKUP}];B[jh];W[ih];B[ig])(;GM[4]SZ[9];B[ee])`);
-  await reads(page, "#players", `After move 5 of 5 · ${MARKUP}`);
-  await press(page, "Graph the game");
-  await page.locator("#graph polygon").waitFor();
-  await look(page, "analysis");
-  await press(page, "First");
-  await counts(page, ".stone", 0);
-  for (const key of ["ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
-  await reads(page, "#comment", MARKUP);
-  assert.equal(await page.locator("main img").count(), 0);
-  await play(page, "c3");
-  await page.reload();
-  await press(page, "Leave this side line");
-  await reads(page, "#players", "After move 2 of 5");
-  assert.match(readFileSync(await downloaded(page, () => page.selectOption("#save", "game.txt")), "utf8"), /h8 ?i9 ?j8 ?i8 ?i7/);
-
-  await page.selectOption("#tool", "white");
-  for (const cell of ["a1", "a2", "a3", "a4"]) await play(page, cell);
-  await page.selectOption("#turn", "white");
-  await reads(page, "#lines button", /a5.*win in 1/);
-  await press(page, "Leave this side line");
-  await reads(page, "#players", "After move 2 of 5");
-  await page.fill("#text", "h8 h8");
-  await press(page, "Load");
-  await reads(page, "#toast", "h8 is occupied");
-  await page.setViewportSize(PHONE.viewport);
-  await look(page, "analysis-phone");
-  await press(page, "Play on");
-  await newGame(page, { opponent: "here" });
-  assert.deepEqual(await cells(page, ".stone"), ["h8", "i9"]);
 });
 
 test("the flip puzzle, won and replayed", async () => {

@@ -1,5 +1,6 @@
 //! The Gomocup protocol, as a manager sees it.
 
+mod database;
 mod manager;
 #[cfg(target_os = "linux")]
 mod memory;

@@ -27,8 +27,9 @@ fn assert_refused((status, reply): (u16, Value), expected: u16, cause: &str) {
 fn the_json_route_answers_as_the_command_does() {
     let (_folder, server) = start("--max-time-ms 30000");
     let asked = json!({"id": 7, "rule": "renju", "moves": "h8i9j8g9", "nodes": 3000, "lines": 2});
+    let position = json!({"id": 7, "rule": "renju", "moves": "h8i9j8g9"});
     let mut expected =
-        program::tengen(&format!("best --json --nodes 3000 --lines 2 {asked}")).json().remove(0);
+        program::tengen(&format!("best --json --nodes 3000 --lines 2 {position}")).json().remove(0);
     for _ in 0..2 {
         let (status, reply) = server.post("/api/best", &asked);
         expected["time_ms"] = reply["time_ms"].clone();
@@ -199,4 +200,37 @@ fn a_stored_table_opens_and_a_damaged_one_is_left_alone() {
         std::io::read_to_string(&mut errors).unwrap().contains("table-bad.jsonl: line 4: h8 is occupied")
     );
     assert_eq!(fs::read_to_string(folder.path().join("table-bad.jsonl")).unwrap(), damaged);
+}
+
+#[test]
+fn a_stored_study_opens_and_a_stale_save_or_a_damaged_file_changes_nothing() {
+    let (folder, server) = start("");
+    let stored = include_str!("../fixtures/study-v1.jsonl");
+    let path = folder.path().join("study-12345678.jsonl");
+    fs::write(&path, stored).unwrap();
+    assert_eq!(
+        server.post("/app/studies", &json!({"key": ""})).1,
+        json!([{"id": "12345678", "name": "Spring cup"}])
+    );
+    let study = server.post("/app/studies/12345678", &json!({})).1;
+    assert_eq!(study["games"], stored.lines().nth(1).unwrap().parse::<Value>().unwrap());
+    let mut reply = String::new();
+    server
+        .send("/app/save/game.sgf", "Host: localhost", &study["games"].to_string())
+        .read_to_string(&mut reply)
+        .unwrap();
+    for fact in ["PB[Ann]", "RE[B+R]", "C[the centre]", "LB[ii:A]", "W[hi]", "AW[aa]"] {
+        assert!(reply.contains(fact), "{fact} is not in {reply}");
+    }
+
+    let save = |revision: &Value| {
+        let saving = json!({"key": "", "name": "", "revision": revision, "is_minor": false, "games": []});
+        server.post("/app/studies/12345678/save", &saving)
+    };
+    assert_refused(save(&json!(99)), 409, "changed or deleted elsewhere");
+    assert_eq!(fs::read_to_string(&path).unwrap(), stored);
+    fs::write(&path, &stored[1..]).unwrap();
+    assert_refused(save(&study["revision"]), 400, "damaged");
+    assert_eq!(fs::read_to_string(&path).unwrap(), stored[1..]);
+    assert_refused(server.post("/app/studies/..%2Fsecret", &json!({})), 404, "no such study");
 }

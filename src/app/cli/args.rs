@@ -8,8 +8,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 
+use super::book::open_book;
 use super::source::read_file;
 use crate::app::limit_keys::LimitKeys;
+use crate::book::Book;
 use crate::engine::{Engine, Limits, MAX_THREADS};
 
 /// The engine, and the limits of one search.
@@ -32,7 +34,7 @@ pub struct SearchArgs {
     pub level: u8,
     /// Fix the random choices, of the opening and of the lower levels
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// Leave nothing to chance: play the best opening move, not one of the best few
     #[arg(long)]
     no_random: bool,
@@ -77,6 +79,20 @@ impl From<SolverArgs> for SearchArgs {
             weights,
             hash_mb,
         }
+    }
+}
+
+/// The book that the engine plays from.
+#[derive(Args)]
+pub struct BookArgs {
+    /// Play from this book while it has a move
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+}
+
+impl BookArgs {
+    pub fn open(&self) -> Result<Option<Book>> {
+        self.book.as_deref().map(open_book).transpose()
     }
 }
 

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::{Args, value_parser};
 use serde::Serialize;
 
-use super::args::{JobsArgs, SearchArgs};
+use super::args::{BookArgs, JobsArgs, SearchArgs};
 use super::board::{Drawing, spaced};
 use super::input::{InputArgs, Question};
 use crate::app::limit_keys::LimitKeys;
@@ -27,18 +27,27 @@ pub struct Best {
     #[arg(long)]
     distinct: bool,
     #[command(flatten)]
+    book: BookArgs,
+    #[command(flatten)]
     jobs: JobsArgs,
 }
 
 impl Best {
     pub fn run(mut self) -> anyhow::Result<ExitCode> {
-        let engines = self.jobs.engines(&mut self.search)?;
+        let engines = self.jobs.engines(&mut self.search)?.into_iter();
+        let players = engines.map(|engine| Ok((engine, self.book.open()?))).collect::<anyhow::Result<_>>()?;
         let flags = LimitKeys { lines: NonZeroU16::new(self.lines), ..self.search.keys() };
-        self.input.answer_in_parallel(engines, |engine, Question { position, record, .. }| {
+        self.input.answer_in_parallel(players, |(engine, book), Question { position, record, .. }| {
             let keys = flags.for_record(&record, LimitKeys::ALL)?;
             self.search.prepare(engine, &keys)?;
             let limits = self.search.limits(&keys, SearchArgs::DEFAULT_TIME).with_distinct(self.distinct);
-            Ok(Shown { report: engine.best_move(&position, &limits)?, position })
+            let narrowed = book
+                .as_ref()
+                .map(|book| book.narrow(&position, &limits, self.search.seed))
+                .transpose()?
+                .flatten();
+            let report = engine.best_move(&position, narrowed.as_ref().unwrap_or(&limits))?;
+            Ok(Shown { report, book: book.as_ref().map(|_| narrowed.is_some()), position })
         })
     }
 }
@@ -47,13 +56,16 @@ impl Best {
 struct Shown {
     #[serde(flatten)]
     report: Report,
+    /// With a book, whether the move is from it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    book: Option<bool>,
     #[serde(skip)]
     position: Position,
 }
 
 impl fmt::Display for Shown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { report, position } = self;
+        let Self { report, book, position } = self;
         let best = report.best_move();
         Drawing::new(position).mark([best], '*').frame(Some(best)).fmt(f)?;
         writeln!(f, "move  score  win rate  line")?;
@@ -66,6 +78,11 @@ impl fmt::Display for Shown {
             writeln!(f)?;
         }
         writeln!(f, "depth {}, {} nodes, {} ms", report.depth, report.nodes, report.time.as_millis())?;
-        writeln!(f, "best move for {}: {best}", position.to_move())
+        writeln!(
+            f,
+            "{} move for {}: {best}",
+            if *book == Some(true) { "book" } else { "best" },
+            position.to_move()
+        )
     }
 }

@@ -8,9 +8,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use encoding_rs::UTF_8;
 
-use super::atomic_file::{AtomicFile, cannot_write, numbered};
 use super::garbled::Garbled;
 use super::source::SourceArgs;
+use crate::app::atomic_file::{AtomicFile, cannot_write, numbered};
 use crate::app::stderr::tell;
 use crate::record::{Charset, Format, LeftOut, Part, Record, Writer};
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::atomic_file::is_same_file;
 use super::source::name;
+use crate::app::atomic_file::is_same_file;
 use crate::app::stderr::tell;
 use crate::record::{Record, Warning};
 

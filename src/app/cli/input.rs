@@ -14,10 +14,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::atomic_file::is_same_file;
 use super::jobs;
 use super::source::{self, Origin, SourceArgs};
 use super::warnings::{Warner, warnings};
+use crate::app::atomic_file::is_same_file;
 use crate::app::bounded;
 use crate::game::Position;
 use crate::record::Record;

@@ -1,11 +1,11 @@
 //! The `tengen` command line: one file for each command.
 
 mod args;
-mod atomic_file;
 mod balance;
 mod bench;
 mod best;
 mod board;
+mod book;
 mod brain;
 mod choices;
 mod completions;
@@ -56,6 +56,9 @@ enum Command {
     Explain(explain::Explain),
     /// Judge every move of a game: win rates, mistakes and forced wins
     Review(review::Review),
+    /// Keep a book of positions: games, analysis and proofs
+    #[command(subcommand)]
+    Book(book::BookCommand),
     /// Play a game in the terminal
     Play(play::Play),
     /// Play and analyse in a browser, and answer scripts over HTTP
@@ -91,6 +94,7 @@ impl Command {
             Self::Show(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Review(command) => command.run(),
+            Self::Book(command) => command.run(),
             Self::Play(command) => command.run(),
             #[cfg(feature = "web")]
             Self::Serve(command) => command.run(),

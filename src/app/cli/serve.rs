@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::{Args, value_parser};
 
+use super::book::open_book;
 use super::input::print_line;
 use super::source::name;
 use crate::app::stderr::tell;
@@ -24,9 +25,12 @@ pub struct Serve {
     /// A name by which the server may be reached, besides localhost and addresses. May be repeated
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
-    /// Where tables are stored [default: tengen/tables in your folder of application data]
+    /// Where tables and studies are stored [default: tengen/tables in your folder of application data]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
+    /// Show this book beside the analysis board
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
     /// The engine's time for a move or a hint at a table
     #[arg(long, value_name = "MS", default_value_t = 1000)]
     time_ms: u32,
@@ -52,10 +56,12 @@ impl Serve {
         let default = || Some(dirs::data_local_dir()?.join("tengen").join("tables"));
         let folder =
             self.data.or_else(default).context("there is no home folder: --data names one for the tables")?;
+        self.book.as_deref().map(open_book).transpose()?;
         let config = Config {
             address: SocketAddr::new(self.listen, self.port),
             hosts: self.allow_host,
             folder: folder.clone(),
+            book: self.book,
             max_tables: self.max_tables.into(),
             max_connections: self.max_connections.into(),
             max_searches: self.max_searches.into(),
@@ -64,7 +70,7 @@ impl Serve {
             threads: self.threads.into(),
         };
         serve(config, |address| {
-            tell!("Tables are kept in {}. Ctrl-C stops the server.", name(&folder));
+            tell!("Tables and studies are kept in {}. Ctrl-C stops the server.", name(&folder));
             print_line(&format!("Tengen is at http://{address}/"))
         })?;
         Ok(ExitCode::SUCCESS)

@@ -12,8 +12,8 @@ use clap::Args;
 use encoding_rs::UTF_8;
 use serde_json::Value;
 
-use super::atomic_file::is_same_file;
 use super::warnings::Warner;
+use crate::app::atomic_file::is_same_file;
 use crate::app::stderr::tell;
 use crate::game::{Error, Position, Rule, parse_turns, printable, with_known_keys};
 use crate::grid::Size;
@@ -131,6 +131,17 @@ impl SourceArgs {
             }
         }
         Ok(bad)
+    }
+
+    /// The one game that is named, or none if a bad one has been reported.
+    pub fn only_game(&self) -> Result<Option<Record>> {
+        let mut records = Vec::new();
+        let bad = self.each_game(false, |record, _| {
+            records.push(record);
+            Ok(())
+        })?;
+        ensure!(bad > 0 || records.len() == 1, "there are {} games: --game N picks one", records.len());
+        Ok(records.pop().filter(|_| bad == 0))
     }
 
     /// The games that were asked for, with their numbers.

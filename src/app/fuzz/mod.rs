@@ -32,6 +32,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("weights", stored::weights),
     ("results", stored::results),
     ("training", stored::training_games),
+    ("yixin-database", stored::yixin_database),
     ("small-games", play::small_games),
     #[cfg(feature = "web")]
     ("table", table::table),

@@ -15,8 +15,8 @@ pub fn converse(bytes: &[u8]) {
     let mut script = [b"INFO level 1\n", LIMITS].concat();
     for line in bytes.split(|&byte| byte == b'\n') {
         let text = String::from_utf8_lossy(line).to_ascii_lowercase();
-        // That key would read a file of the fuzzer's naming.
-        if !text.contains("weights") {
+        // These would read or write a file of the fuzzer's naming.
+        if !["weights", "book", "setdatabase", "usedatabase"].iter().any(|word| text.contains(word)) {
             script.extend([line, b"\n", if text.contains("info") { LIMITS } else { &[] }].concat());
         }
     }

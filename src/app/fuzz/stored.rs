@@ -6,6 +6,8 @@ use tempfile::NamedTempFile;
 
 use crate::app::arena::{Journal, Summary, read_results, write_games, write_html};
 use crate::app::train::{Samples, read_games};
+use crate::book::yixin::read_entries;
+use crate::book::{Book, BookError};
 use crate::engine::{Engine, Limits};
 use crate::evaluate::Weights;
 use crate::game::{Position, Rule};
@@ -63,6 +65,21 @@ pub fn training_games(bytes: &[u8]) {
         if let Ok((rule, games)) = read_games(file_of(bytes).path()) {
             Samples::new(rule, games);
         }
+    }
+}
+
+/// What a book takes from a Yixin database, it can write and take again.
+pub fn yixin_database(bytes: &[u8]) {
+    // Opening a book is slow, and most inputs are refused at once.
+    if read_entries(bytes, |_, _, _| Ok::<_, BookError>(())).is_err() {
+        return;
+    }
+    let (file, mut written) = (file_of(b""), Vec::new());
+    let mut book = Book::create(file.path()).unwrap();
+    book.add_yixin(bytes, None).unwrap();
+    book.records(None).unwrap();
+    if book.write_yixin(&mut written).is_ok() {
+        assert_eq!(book.add_yixin(written.as_slice(), None).unwrap().unplayable, 0);
     }
 }
 

@@ -11,6 +11,15 @@ import { $, add, field } from "./dom.js";
 const MARGIN = 1.15;
 const SHINES = { black: ["#6a6a70", "#232326", "#09090a"], white: ["#ffffff", "#f1efe9", "#c9c6bd"] };
 
+/** How the board is drawn. Upright, row 1 is at the bottom, as renju players have it. */
+export const view = { isUpright: false, height: 0 };
+
+/**
+ * The line on the screen of a row, or the other way round.
+ * @param {number} y
+ */
+export const screenRow = (y) => (view.isUpright ? view.height - 1 - y : y);
+
 /** @type {(color: Color) => Color} */
 export const other = (color) => (color === "black" ? "white" : "black");
 
@@ -50,7 +59,7 @@ function drawGrid(width, height) {
   }
   for (let y = 0; y < height; y++) {
     add(grid, "line", { x1: 0, x2: right, y1: y, y2: y });
-    for (const x of [-0.78, right + 0.78]) label(grid, x, y, y + 1);
+    for (const x of [-0.78, right + 0.78]) label(grid, x, y, screenRow(y) + 1);
   }
   add(grid, "rect", { width: right, height: bottom });
   for (const [cx, cy] of starPoints(width, height)) add(grid, "circle", { cx, cy, r: 0.11 });
@@ -58,7 +67,8 @@ function drawGrid(width, height) {
 
 /** @param {Mark} mark */
 export function drawMark({ cell, style, text = "" }) {
-  const place = `translate(${pointOf(cell)})`;
+  const [x, y] = pointOf(cell);
+  const place = `translate(${x},${screenRow(y)})`;
   const group = add($("board"), "g", { class: `mark ${style}`, "data-cell": cell, transform: place });
   add(group, "circle", { class: "shadow", cx: 0.04, cy: 0.06, r: 0.47 });
   add(group, "circle", { class: "face", r: 0.46 });
@@ -70,6 +80,7 @@ export function drawMark({ cell, style, text = "" }) {
 export function showBoard(width, height, marks) {
   const board = $("board");
   board.replaceChildren();
+  view.height = height;
   board.setAttribute("viewBox", [-MARGIN, -MARGIN, width - 1 + 2 * MARGIN, height - 1 + 2 * MARGIN].join(" "));
   board.style.setProperty("--aspect", String((width - 1 + 2 * MARGIN) / (height - 1 + 2 * MARGIN)));
   for (const [color, shades] of Object.entries(SHINES)) {
@@ -96,7 +107,7 @@ export function stepThrough(showPly) {
   /** @type {Record<string, string>} */
   const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last" };
   document.addEventListener("keydown", (event) => {
-    const isTyping = /** @type {Element} */ (event.target).matches("textarea, input:read-write");
+    const isTyping = /** @type {Element} */ (event.target).matches("textarea, select, input:read-write");
     if (!keys[event.key] || event.altKey || event.defaultPrevented || isTyping) return;
     event.preventDefault();
     $(keys[event.key]).click();

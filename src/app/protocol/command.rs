@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use super::database::{DatabaseCommand, FileAction, PositionAction, QuotedText};
 use super::info::Info;
 use super::lines::InputLine;
 use super::opening::{Question, Soosyrv};
@@ -33,6 +34,7 @@ pub enum Command {
     Bar(Vec<Point>),
     Unbar(Vec<Point>),
     UnbarAll,
+    Database(DatabaseCommand),
     /// A known command that is malformed.
     Refused(Error),
     Unknown(String),
@@ -69,8 +71,9 @@ enum Expecting {
     /// The cells and `done` of an ignored command, if it has any.
     IgnoredRows,
     IgnoredPath,
-    /// The rest of an ignored command's quoted text, in which a line may look like a command.
-    IgnoredText,
+    Path(FileAction),
+    /// The rest of a quoted text, in which a line may look like a command.
+    Text(QuotedText),
 }
 
 /// What a line does when it is read as a command.
@@ -82,13 +85,12 @@ enum Opening {
 impl Parser {
     /// Takes one line and emits the commands that it completes.
     pub fn feed(&mut self, line: &InputLine, emit: &mut impl FnMut(Command)) {
-        let done = line.keyword == "DONE";
-        if matches!(self.expecting, Expecting::IgnoredText) {
-            if line.text().map_or(true, has_odd_quotes) {
-                self.expecting = Expecting::IgnoredRows;
-            }
+        if let Expecting::Text(_) = self.expecting {
+            return self.read_text(line.text().map(|_| line.untrimmed.as_str()), emit);
+        } else if line.text() == Ok("") {
             return;
         }
+        let done = line.keyword == "DONE";
         // Managers send INFO from other threads, so it may turn up inside a list.
         if line.keyword == "INFO" {
             let key = line.second_word().to_ascii_lowercase();
@@ -101,7 +103,7 @@ impl Parser {
         let unknown = matches!(opening, Opening::Whole(Command::Unknown(_)));
         match mem::take(&mut self.expecting) {
             Expecting::Rows(list) if done => emit(list.close()),
-            Expecting::Rows(list) if unknown => self.expecting = Expecting::Rows(list.with_row(line)),
+            Expecting::Rows(list) if unknown => self.expecting = Expecting::Rows(list.with_row(line.text())),
             Expecting::Rows(list) => {
                 emit(list.abandon());
                 self.begin(line, opening, emit);
@@ -110,7 +112,12 @@ impl Parser {
             Expecting::IgnoredRows if line.keyword.starts_with(|c: char| c.is_ascii_digit() || c == '-') => {
                 self.expecting = Expecting::IgnoredRows;
             }
-            Expecting::IgnoredPath | Expecting::IgnoredText => {}
+            Expecting::Path(action) => {
+                emit(line.text().map_or_else(Command::Refused, |path| {
+                    Command::Database(DatabaseCommand::File(action, path.into()))
+                }));
+            }
+            Expecting::IgnoredPath | Expecting::Text(_) => {}
             Expecting::IgnoredRows | Expecting::Command => self.begin(line, opening, emit),
         }
     }
@@ -130,6 +137,25 @@ impl Parser {
         match opening {
             Opening::Whole(command) => emit(command),
             Opening::Expect(expecting) => self.expecting = expecting,
+        }
+        if let Expecting::Text(_) = self.expecting {
+            self.read_text(Ok(line.untrimmed.split_once('"').map_or("\"", |(_, text)| text)), emit);
+        }
+    }
+
+    /// The position's first cell, or its `done`, stands on the line of the closing quote.
+    fn read_text(&mut self, line: Result<&str, Error>, emit: &mut impl FnMut(Command)) {
+        let Expecting::Text(mut text) = mem::take(&mut self.expecting) else { return };
+        let (action, rest) = match line.map(|line| text.feed(line)) {
+            Ok(None) => return self.expecting = Expecting::Text(text),
+            Ok(Some(rest)) => (text.finish(), rest),
+            Err(error) => (Err(error), ""),
+        };
+        let list = List::of_database(action);
+        match rest {
+            "" => self.expecting = Expecting::Rows(list),
+            _ if rest.eq_ignore_ascii_case("done") => emit(list.close()),
+            _ => self.expecting = Expecting::Rows(list.with_row(Ok(rest))),
         }
     }
 }
@@ -182,35 +208,25 @@ fn open(line: &InputLine) -> Result<Opening, Error> {
         "SWAP2BOARD" => return list(Kind::Swap2),
         "YXBLOCK" => return list(Kind::Bar),
         "YXBLOCKUNDO" => return list(Kind::Unbar),
-        keyword if keyword.starts_with("YX") => return Ok(Opening::Expect(ignored_payload(line))),
+        "YXSAVEDATABASE" => Command::Database(DatabaseCommand::Save),
+        "YXEDITTEXTDATABASE" => return Ok(Opening::Expect(Expecting::Text(QuotedText::default()))),
+        keyword if keyword.starts_with("YX") => return Ok(Opening::Expect(payload(line))),
         keyword => Command::Unknown(keyword.to_owned()),
     }))
 }
 
-/// What follows a `yx` command that we do not serve.
-fn ignored_payload(line: &InputLine) -> Expecting {
-    const WITH_PATH: [&str; 8] = [
-        "YXHASHDUMP",
-        "YXHASHLOAD",
-        "YXSETDATABASE",
-        "YXDBTO",
-        "YXDBMERGE",
-        "YXDBSPLIT",
-        "YXLIBTODB",
-        "YXTXTTODB",
-    ];
-    if WITH_PATH.iter().any(|family| line.keyword.starts_with(family)) {
+/// What follows any other `yx` command: one for the database, or one that we do not serve.
+fn payload(line: &InputLine) -> Expecting {
+    const WITH_PATH: [&str; 4] = ["YXHASHDUMP", "YXHASHLOAD", "YXDBTO", "YXTXTTODB"];
+    if let Some(action) = PositionAction::parse(&line.keyword, line.argument().unwrap_or_default()) {
+        Expecting::Rows(List::of_database(action))
+    } else if let Some(action) = FileAction::parse(&line.keyword) {
+        Expecting::Path(action)
+    } else if WITH_PATH.iter().any(|family| line.keyword.starts_with(family)) {
         Expecting::IgnoredPath
-    } else if line.keyword == "YXEDITTEXTDATABASE" && line.text().is_ok_and(has_odd_quotes) {
-        Expecting::IgnoredText
     } else {
         Expecting::IgnoredRows
     }
-}
-
-/// Whether a line opens or closes a quoted text, in which a backslash escapes.
-fn has_odd_quotes(text: &str) -> bool {
-    text.replace(r"\\", "").replace(r#"\""#, "").matches('"').count() % 2 == 1
 }
 
 fn parse_bias(text: &str) -> Result<i32, Error> {
@@ -225,7 +241,6 @@ fn parse_line_count(text: &str) -> Result<usize, Error> {
 }
 
 /// The commands that carry one cell a line, up to `DONE`.
-#[derive(Clone, Copy)]
 enum Kind {
     Board,
     Load,
@@ -233,6 +248,7 @@ enum Kind {
     Soosyrv(Soosyrv),
     Bar,
     Unbar,
+    Database(Result<PositionAction, Error>),
 }
 
 /// Such a command while it is being read. Its first bad row spoils it, so that it gets one error.
@@ -246,7 +262,11 @@ impl List {
         Self { kind, rows: Ok(Vec::new()) }
     }
 
-    fn with_row(self, line: &InputLine) -> Self {
+    fn of_database(action: Result<PositionAction, Error>) -> Self {
+        Self::new(Kind::Database(action))
+    }
+
+    fn with_row(self, line: Result<&str, Error>) -> Self {
         let parse = |text| match self.kind {
             Kind::Board | Kind::Load => wire::parse_stone(text),
             _ => Ok((wire::parse_cell(text)?, Field::Own)),
@@ -255,7 +275,7 @@ impl List {
             if rows.len() == Size::MAX_CELLS {
                 return Err(Error::Invalid(format!("the list has more than {} cells", Size::MAX_CELLS)));
             }
-            rows.push(line.text().and_then(parse).map_err(|error| error.in_move(rows.len()))?);
+            rows.push(line.and_then(parse).map_err(|error| error.in_move(rows.len()))?);
             Ok(rows)
         });
         Self { kind: self.kind, rows }
@@ -263,17 +283,26 @@ impl List {
 
     fn close(self) -> Command {
         let points = |rows: Vec<(Point, Field)>| rows.into_iter().map(|(point, _)| point).collect();
-        self.rows.map_or_else(Command::Refused, |rows| match self.kind {
-            Kind::Board => Command::Request(Request::Board(rows)),
-            Kind::Load => Command::Load(rows),
-            Kind::Swap2 => Command::Request(Request::Opening(Question::Swap2Board(points(rows)))),
-            Kind::Soosyrv(step) => Command::Request(Request::Opening(Question::Soosyrv(step, points(rows)))),
-            Kind::Bar => Command::Bar(points(rows)),
-            Kind::Unbar => Command::Unbar(points(rows)),
-        })
+        match (self.kind, self.rows) {
+            (Kind::Database(Ok(action)), Ok(rows)) => {
+                Command::Database(DatabaseCommand::At(action, points(rows)))
+            }
+            (Kind::Database(Err(error)), _) | (Kind::Database(_), Err(error)) => {
+                Command::Database(DatabaseCommand::Refused(error))
+            }
+            (_, Err(error)) => Command::Refused(error),
+            (Kind::Board, Ok(rows)) => Command::Request(Request::Board(rows)),
+            (Kind::Load, Ok(rows)) => Command::Load(rows),
+            (Kind::Swap2, Ok(rows)) => Command::Request(Request::Opening(Question::Swap2Board(points(rows)))),
+            (Kind::Soosyrv(step), Ok(rows)) => {
+                Command::Request(Request::Opening(Question::Soosyrv(step, points(rows))))
+            }
+            (Kind::Bar, Ok(rows)) => Command::Bar(points(rows)),
+            (Kind::Unbar, Ok(rows)) => Command::Unbar(points(rows)),
+        }
     }
 
     fn abandon(self) -> Command {
-        Command::Refused(Error::Invalid("the list of cells did not end with DONE".into()))
+        Self { rows: Err(Error::Invalid("the list of cells did not end with DONE".into())), ..self }.close()
     }
 }

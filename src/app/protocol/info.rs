@@ -7,6 +7,7 @@ use super::clock::ClockInfo;
 use super::lines::{InputLine, split_word};
 use crate::engine::MAX_THREADS;
 use crate::game::Error;
+use crate::record::Charset;
 
 /// The largest transposition table is two to this power, in kilobytes.
 pub const MAX_HASH_POWER: u32 = 22;
@@ -28,6 +29,11 @@ pub enum Info {
     Pondering(bool),
     Detail(u8),
     Weights(PathBuf),
+    /// An empty path closes it.
+    Book(PathBuf),
+    UseDatabase(bool),
+    DatabaseReadOnly(bool),
+    Encoding(Charset),
 }
 
 impl Info {
@@ -61,6 +67,10 @@ impl Info {
             "pondering" => number.map(|n| Self::Pondering(n != 0)),
             "show_detail" => number.map(|n| Self::Detail(n.clamp(0, 3) as u8)),
             "weights" => text.map(|path| Self::Weights(path.trim_matches('"').into())),
+            "book" => text.map(|path| Self::Book(path.trim_matches('"').into())),
+            "usedatabase" => number.map(|n| Self::UseDatabase(n != 0)),
+            "database_readonly" => number.map(|n| Self::DatabaseReadOnly(n != 0)),
+            "encoding" => text.and_then(str::parse).map(Self::Encoding),
             _ => return None,
         })
     }

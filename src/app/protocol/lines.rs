@@ -8,11 +8,12 @@ use crate::game::Error;
 /// The longest line that is understood, in bytes.
 const MAX_LINE: usize = 4096;
 
-/// A line that is not blank, split at its first word.
+/// A line, split at its first word.
 pub struct InputLine {
     /// The first word in upper case.
     pub keyword: String,
-    text: String,
+    /// Without its line end. Only a quoted text needs its spaces.
+    pub untrimmed: String,
     too_long: bool,
 }
 
@@ -22,7 +23,7 @@ impl InputLine {
         if self.too_long {
             return Err(Error::Invalid(format!("the line is longer than {MAX_LINE} bytes")));
         }
-        Ok(&self.text)
+        Ok(self.untrimmed.trim())
     }
 
     /// What follows the keyword.
@@ -32,7 +33,7 @@ impl InputLine {
 
     /// The word after the keyword, which even a line that is too long has.
     pub fn second_word(&self) -> &str {
-        split_word(split_word(&self.text).1).0
+        split_word(split_word(self.untrimmed.trim()).1).0
     }
 }
 
@@ -43,9 +44,15 @@ pub fn split_word(text: &str) -> (&str, &str) {
 
 /// The lines up to the end of the input or the first failure to read it.
 pub fn lines(input: impl BufRead) -> impl Iterator<Item = InputLine> {
-    bounded::lines(input, MAX_LINE).map_while(Result::ok).filter_map(|line| {
-        let text = String::from_utf8_lossy(&line.bytes).trim_start_matches('\u{feff}').trim().to_owned();
-        let (keyword, too_long) = (split_word(&text).0.to_ascii_uppercase(), line.is_cut);
-        (too_long || !text.is_empty()).then_some(InputLine { keyword, text, too_long })
+    bounded::lines(input, MAX_LINE).map_while(Result::ok).map(|line| {
+        let untrimmed = String::from_utf8_lossy(&line.bytes)
+            .trim_start_matches('\u{feff}')
+            .trim_end_matches(['\r', '\n'])
+            .to_owned();
+        InputLine {
+            keyword: split_word(untrimmed.trim()).0.to_ascii_uppercase(),
+            untrimmed,
+            too_long: line.is_cut,
+        }
     })
 }

@@ -7,6 +7,7 @@ mod board_state;
 mod clock;
 mod command;
 mod config;
+mod database;
 mod inbox;
 mod info;
 mod lines;

@@ -1,21 +1,24 @@
 //! One conversation with a manager: each command in its turn.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::board_state::BoardState;
 use super::command::Command;
+use super::database::{DatabaseCommand, FileAction};
 use super::inbox::Inbox;
-use super::info::MAX_HASH_POWER;
+use super::info::{Info, MAX_HASH_POWER};
 use super::output::Output;
 use super::settings::Settings;
 use super::{config, wire};
 use crate::engine::{Engine, MAX_THREADS};
-use crate::game::Error;
+use crate::game::{Error, Position};
+use crate::grid::Size;
 use crate::puzzle::flip;
 
+const DEFAULT_DATABASE: &str = "tengen.db";
 const ABOUT: &str =
     concat!(r#"name="Tengen", version=""#, env!("CARGO_PKG_VERSION"), r#"", author="The Tengen project""#);
 
@@ -34,6 +37,8 @@ pub struct Session<W> {
     pub(super) may_ponder: bool,
     /// A complaint that waits for START, because no line may come before the answer to ABOUT.
     warning: Option<String>,
+    /// The file that `INFO usedatabase 1` opens.
+    default_database: PathBuf,
 }
 
 impl<W: Write + Send> Session<W> {
@@ -48,11 +53,13 @@ impl<W: Write + Send> Session<W> {
             answered: Instant::now(),
             may_ponder: false,
             warning: None,
+            default_database: DEFAULT_DATABASE.into(),
         }
     }
 
     /// Takes the settings of a `pbrain-tengen.toml`. A bad file must not cost a game, so it only warns.
     pub fn configure(&mut self, path: &Path) {
+        self.default_database = path.with_file_name(DEFAULT_DATABASE);
         match config::read(path) {
             Ok(infos) => {
                 for info in infos {
@@ -71,12 +78,13 @@ impl<W: Write + Send> Session<W> {
             }
             let received = self.inbox.pop();
             if received.command == Command::End {
+                self.close_database();
                 return Ok(());
             }
             if let Err(error) = self.execute(received.command, received.at) {
                 self.output.line(format_args!("ERROR {}", wire::describe(&error)));
             }
-            self.output.check()?;
+            self.output.check().inspect_err(|_| self.close_database())?;
         }
     }
 
@@ -89,6 +97,11 @@ impl<W: Write + Send> Session<W> {
             Command::About => self.output.line(ABOUT),
             Command::Start(size) => self.start(BoardState::new(size)),
             Command::Restart => self.start(BoardState::new(self.game()?.size())),
+            Command::Info(_, Ok(Info::UseDatabase(true))) if !self.settings.database.is_open() => {
+                self.serve_database(DatabaseCommand::File(FileAction::Open, self.default_database.clone()))?;
+            }
+            Command::Info(_, Ok(Info::UseDatabase(false))) => self.close_database(),
+            Command::Database(command) => self.serve_database(command)?,
             Command::Info(key, info) => self.settings.set(&mut self.engine, key, info),
             Command::Request(request) => self.answer(request, at)?,
             Command::Play(point) => {
@@ -118,6 +131,23 @@ impl<W: Write + Send> Session<W> {
             }
         }
         Ok(())
+    }
+
+    /// Before START, it is about the usual board.
+    fn serve_database(&mut self, command: DatabaseCommand) -> Result<(), Error> {
+        let rule = self.settings.rule();
+        let board = self
+            .game
+            .as_ref()
+            .map_or(Ok(Position::new(rule, Size::default())), |game| game.position(rule))?;
+        self.settings.database.serve(command, &board, &mut self.output);
+        Ok(())
+    }
+
+    fn close_database(&mut self) {
+        if let Err(error) = self.settings.database.close(&mut self.output) {
+            self.output.message(format_args!("{error:#}"));
+        }
     }
 
     fn start(&mut self, game: BoardState) {

@@ -7,9 +7,11 @@ use std::time::{Duration, Instant};
 
 use super::board_state::BoardState;
 use super::clock::Clock;
+use super::database::Desk;
 use super::info::Info;
+use crate::book::{Book, BookError};
 use crate::engine::{Engine, Limits};
-use crate::game::{Error, Rule};
+use crate::game::{Error, Position, Rule};
 use crate::grid::Point;
 
 /// The time for a move when the manager sets no limit of any kind.
@@ -29,6 +31,9 @@ pub struct Settings {
     pub clock: Clock,
     pub barred: BTreeSet<Point>,
     pub pondering: bool,
+    pub database: Desk,
+    book: Option<Book>,
+    seed: Option<u64>,
     /// The flags of `show_detail`.
     pub detail: u8,
     /// Whether a `yx` command has come.
@@ -102,6 +107,11 @@ impl Settings {
         limits
     }
 
+    /// The limits with only the book's move allowed, if there is one.
+    pub fn by_book(&self, position: &Position, limits: &Limits) -> Result<Option<Limits>, BookError> {
+        self.book.as_ref().map_or(Ok(None), |book| book.narrow(position, limits, self.seed))
+    }
+
     /// Yixin-Board numbers renju 2, where Piskvork means continuous freestyle.
     fn flags(&self) -> u8 {
         if self.yixin && self.rule == CONTINUOUS { RENJU } else { self.rule }
@@ -121,10 +131,18 @@ impl Settings {
             Info::Random(on) => self.is_not_random = !on,
             Info::Rule(flags) => self.rule = flags,
             Info::Level(level) => engine.set_level(level)?,
-            Info::Seed(seed) => engine.set_seed(Some(seed)),
+            Info::Seed(seed) => engine.set_seed(Some(*self.seed.insert(seed))),
             Info::Pondering(on) => self.pondering = on,
             Info::Detail(detail) => self.detail = detail,
             Info::Weights(path) => load_weights(engine, &path)?,
+            Info::Book(path) => {
+                let opened = (!path.as_os_str().is_empty()).then(|| Book::open(&path)).transpose();
+                self.book = opened.map_err(|error| Error::Invalid(format!("{}: {error}", path.display())))?;
+            }
+            Info::DatabaseReadOnly(on) => self.database.is_read_only = on,
+            Info::Encoding(charset) => self.database.charset = Some(charset),
+            // It has replies, so the session serves it.
+            Info::UseDatabase(_) => {}
         }
         Ok(())
     }

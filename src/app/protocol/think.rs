@@ -97,6 +97,7 @@ impl<W: Write + Send> Session<W> {
         started: Instant,
     ) -> Point {
         let style = self.style(game);
+        let limits = &self.prepared(position, limits, started);
         let Self { inbox, output, engine, settings, .. } = self;
         let mut told = None;
         let mut progress = |report: &Report, stop: &Stop| {
@@ -120,6 +121,7 @@ impl<W: Write + Send> Session<W> {
                 if told.is_none_or(|(nodes, lines)| nodes != report.nodes || lines != report.lines) {
                     output.report(&report, style);
                 }
+                settings.database.remember(position, &report);
                 report.best_move()
             }
             Err(error) => {
@@ -127,6 +129,19 @@ impl<W: Write + Send> Session<W> {
                 unsearched_move(position)
             }
         }
+    }
+
+    /// The limits as the database's marks and the book narrow them. A book that fails costs no game.
+    fn prepared(&mut self, position: &Position, limits: &Limits, started: Instant) -> Limits {
+        let (before, marked) = (started.elapsed(), self.settings.database.narrow(position, limits.clone()));
+        let by_book = self.settings.by_book(position, &marked).unwrap_or_else(|error| {
+            self.output.message(format_args!("playing without the book: {error}"));
+            None
+        });
+        by_book.iter().for_each(|_| self.output.message("book move"));
+        let limits = by_book.unwrap_or(marked);
+        // The look-up has taken some of the move's time.
+        Limits { time: limits.time.map(|time| time.saturating_sub(started.elapsed() - before)), ..limits }
     }
 
     fn balance(

@@ -15,7 +15,7 @@ macro_rules! files {
     ($($path:literal),* $(,)?) => { [$(($path, include_str!(concat!("..", $path)))),*] };
 }
 
-const FILES: [(&str, &str); 16] = files![
+const FILES: [(&str, &str); 25] = files![
     "/page/board.css",
     "/page/board.js",
     "/page/dom.js",
@@ -23,21 +23,32 @@ const FILES: [(&str, &str); 16] = files![
     "/web/assets/analysis.js",
     "/web/assets/app.css",
     "/web/assets/app.js",
+    "/web/assets/backend.js",
+    "/web/assets/editor.js",
+    "/web/assets/explorer.js",
     "/web/assets/flip.js",
+    "/web/assets/game.js",
     "/web/assets/goban.js",
     "/web/assets/icon.svg",
     "/web/assets/insight.js",
     "/web/assets/link.js",
     "/web/assets/lobby.js",
+    "/web/assets/moves.js",
     "/web/assets/pages.css",
+    "/web/assets/puzzles.js",
+    "/web/assets/puzzles.txt",
+    "/web/assets/review.js",
+    "/web/assets/study.js",
     "/web/assets/table.js",
     "/web/assets/tictactoe.js",
 ];
 
-const PAGES: [(&str, &str); 5] = [
+const PAGES: [(&str, &str); 7] = [
     ("/", include_str!("assets/lobby.html")),
     ("/table/{id}", include_str!("assets/table.html")),
     ("/analysis", include_str!("assets/analysis.html")),
+    ("/analysis/{id}", include_str!("assets/analysis.html")),
+    ("/puzzles", include_str!("assets/puzzles.html")),
     ("/flip", include_str!("assets/flip.html")),
     ("/tictactoe", include_str!("assets/tictactoe.html")),
 ];
@@ -47,6 +58,7 @@ pub fn routes() -> Router<Arc<Server>> {
     for (path, text) in FILES {
         let kind = match path.rsplit('.').next() {
             Some("css") => "text/css; charset=utf-8",
+            Some("txt") => "text/plain; charset=utf-8",
             Some("svg") => "image/svg+xml",
             _ => "text/javascript; charset=utf-8",
         };

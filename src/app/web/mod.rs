@@ -26,13 +26,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
 use engines::Pool;
 use lobby::Lobby;
-use refusal::{MAX_BODY_MIB, Refusal};
+use refusal::Refusal;
 use store::Store;
 use tokio::net::TcpListener;
 use tokio::runtime::Builder;
@@ -50,6 +49,8 @@ pub struct Config {
     /// The names that the server goes by, besides `localhost` and its addresses.
     pub hosts: Vec<String>,
     pub folder: PathBuf,
+    /// The book that the explorer shows.
+    pub book: Option<PathBuf>,
     pub max_tables: usize,
     pub max_connections: usize,
     pub max_searches: usize,
@@ -66,6 +67,7 @@ struct Server {
     config: Config,
     store: Store,
     lobby: Lobby,
+    shelf: study::Shelf,
     connections: Semaphore,
     /// Two pools, so that no amount of analysis keeps a table waiting.
     table_engines: Pool,
@@ -81,6 +83,7 @@ pub fn serve(config: Config, ready: impl FnOnce(SocketAddr) -> Result<()>) -> Re
         let server = Arc::new(Server {
             store: Store::open(&config.folder)?,
             lobby: Lobby::default(),
+            shelf: study::Shelf::new(&config),
             connections: Semaphore::new(config.max_connections),
             table_engines: Pool::new(TABLE_ENGINES, 1, None),
             analysis_engines: Pool::new(config.max_searches, config.threads, Some(STUDY_HASH_BYTES)),
@@ -102,17 +105,11 @@ fn routes(server: Arc<Server>) -> Router {
         .route("/app/tables", post(lobby::open))
         .route("/app/tables/{id}", get(socket::connect))
         .route("/app/tables/{id}/{file}", post(lobby::save))
-        .route("/app/board", post(study::board))
-        .route("/app/open", post(study::open))
-        .route("/app/save/{file}", post(study::save))
-        .route("/app/lines", post(study::lines))
-        .route("/app/solve", post(study::solve))
-        .route("/app/review", post(study::review))
+        .merge(study::routes())
         .route("/app/flip", post(small_games::flip))
         .route("/app/tictactoe", post(small_games::tictactoe))
         .fallback(|| async { Refusal::not_found("there is no such page") })
         .method_not_allowed_fallback(|| async { Refusal::wrong_method() })
-        .layer(DefaultBodyLimit::max(MAX_BODY_MIB << 20))
         .layer(middleware::from_fn_with_state(Arc::clone(&server), guard::check))
         .with_state(server)
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use axum::Json;
-use axum::body::Bytes;
+use axum::body::{Bytes, to_bytes};
 use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
@@ -13,7 +13,8 @@ use serde_json::json;
 
 use crate::game::Error;
 
-pub const MAX_BODY_MIB: usize = 1;
+/// The limit of a request that carries a study, or a file to be opened as one. Any other has 1 MiB.
+pub const STUDY_MIB: usize = 32;
 
 /// A status, and one line for the user. It is sent as `{"error": "..."}`.
 #[derive(Debug)]
@@ -57,31 +58,36 @@ impl IntoResponse for Refusal {
     }
 }
 
-/// A body within the limit of size.
-pub struct Upload(pub Bytes);
+/// A body within a limit of size.
+pub struct Upload<const MIB: usize = 1>(pub Bytes);
 
-impl<S: Send + Sync> FromRequest<S> for Upload {
+impl<S: Send + Sync, const MIB: usize> FromRequest<S> for Upload<MIB> {
     type Rejection = Refusal;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {
-        Bytes::from_request(request, state).await.map(Self).map_err(|rejection| match rejection.status() {
-            status @ StatusCode::PAYLOAD_TOO_LARGE => {
-                Refusal::new(status, format_args!("a request has at most {MAX_BODY_MIB} MiB"))
-            }
-            status => Refusal::new(status, rejection),
-        })
+    async fn from_request(request: Request, _: &S) -> Result<Self, Refusal> {
+        // The only other failure is a connection that broke, which hears no answer.
+        let too_large =
+            |_| Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, format_args!("a request has at most {MIB} MiB"));
+        to_bytes(request.into_body(), MIB << 20).await.map(Self).map_err(too_large)
     }
 }
 
 /// A body in JSON. Its content type is not asked for, so that a plain `curl -d` works.
-pub struct JsonBody<T>(pub T);
+pub struct JsonBody<T, const MIB: usize = 1>(pub T);
 
-impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for JsonBody<T> {
+impl<S: Send + Sync, T: DeserializeOwned, const MIB: usize> FromRequest<S> for JsonBody<T, MIB> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {
-        let Upload(bytes) = Upload::from_request(request, state).await?;
+        let Upload(bytes) = Upload::<MIB>::from_request(request, state).await?;
         let asked = serde_json::from_str(&UTF_8.decode(&bytes).0);
         asked.map(Self).map_err(|error| Refusal::bad(format_args!("bad JSON: {error}")))
     }
+}
+
+/// Runs work that would hold up other requests on a thread of its own.
+pub async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    tokio::task::spawn_blocking(work).await.map_err(Refusal::unavailable)?
 }

@@ -127,6 +127,9 @@ fn choices(step: Step) -> Value {
     match step {
         Step::Choose => colors.into_iter().collect(),
         Step::ChooseOrAdd => colors.into_iter().chain([json!(["Add two stones", "add_two"])]).collect(),
+        Step::ChooseOrOffer => {
+            colors.into_iter().chain([json!(["Offer ten fifth moves", "offer_ten"])]).collect()
+        }
         Step::Declare(most) => {
             (1..=most).map(|count| json!([count.to_string(), { "declare": count }])).collect()
         }

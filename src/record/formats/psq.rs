@@ -105,7 +105,7 @@ fn read_body<'a>(
     origin: i64,
     options: ReadOptions,
 ) -> Result<Record, Error> {
-    let mut game = Builder::new(Record::new(Rule::default(), size, []), false);
+    let mut game = Builder::new(Record::new(options.fallback.0, size, []), false);
     let mut names = Vec::new();
     // The first line that is no move. If a move follows, that line was one before it was damaged.
     let mut end = None;

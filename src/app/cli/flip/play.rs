@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use clap::Args;
 
-use crate::app::cli::atomic_file::{AtomicFile, save};
+use crate::app::atomic_file::{AtomicFile, save};
 use crate::app::cli::console::{Console, Input};
 use crate::app::cli::input::print_line;
 use crate::app::cli::source::{name, read_file};

@@ -5,10 +5,10 @@ mod session;
 
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 
-use super::args::SearchArgs;
+use super::args::{BookArgs, SearchArgs};
 use super::source::SourceArgs;
 use crate::opening::OpeningRule;
 use crate::play::{Game, Seat, Setup, TimeControl};
@@ -35,6 +35,8 @@ pub struct Play {
     clock: Option<TimeControl>,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    book: BookArgs,
 }
 
 /// A seat, in which the engine may be left to take `--level`.
@@ -56,18 +58,14 @@ fn who(text: &str) -> Result<Who, &'static str> {
 
 impl Play {
     pub fn run(self) -> Result<ExitCode> {
-        let mut starts = Vec::new();
-        let bad = self.source.each_game(false, |record, _| {
-            starts.push(record.main_line());
-            Ok(())
-        })?;
-        if bad > 0 {
-            return Ok(ExitCode::FAILURE);
-        }
-        ensure!(starts.len() == 1, "there are {} games: --game N picks one", starts.len());
-        let setup =
-            Setup { start: starts.remove(0), seats: self.seats(), opening: self.opening, clock: self.clock };
-        session::run(Game::new(setup)?, &self.search, self.source.options())?;
+        let Some(record) = self.source.only_game()? else { return Ok(ExitCode::FAILURE) };
+        let setup = Setup {
+            start: record.main_line(),
+            seats: self.seats(),
+            opening: self.opening,
+            clock: self.clock,
+        };
+        session::run(Game::new(setup)?, &self.search, self.book.open()?, self.source.options())?;
         Ok(ExitCode::SUCCESS)
     }
 

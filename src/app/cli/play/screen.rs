@@ -14,7 +14,7 @@ hint         ask the engine
 undo         take back your last move
 resign       give up this game
 restart      begin again
-save FILE    write the game as .sgf, .psq or .txt
+save FILE    write the game as .sgf, .lib, .psq, .pgn or .txt
 load FILE    go on with the first game of a file
 quit         leave";
 
@@ -50,6 +50,7 @@ impl fmt::Display for Screen<'_> {
         let words = match game.step() {
             Some(Step::Choose) => ": type black or white",
             Some(Step::ChooseOrAdd) => ": type black, white or add",
+            Some(Step::ChooseOrOffer) => ": type black, white or ten",
             Some(Step::Declare(_)) => ": type the number",
             _ => "",
         };

@@ -7,18 +7,18 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::screen::{HELP, Screen};
+use crate::app::atomic_file::save;
 use crate::app::cli::args::SearchArgs;
-use crate::app::cli::atomic_file::save;
 use crate::app::cli::console::{Console, Input};
 use crate::app::cli::source::{game_file, name, read_file};
 use crate::app::describe::in_words;
+use crate::book::Book;
 use crate::engine::{Engine, Limits};
 use crate::game::Error;
 use crate::grid::Color;
 use crate::opening::{Action, Player, Step};
 use crate::play::{Game, Seat, Setup};
-use crate::record::MoveList;
-use crate::record::{Format, ReadOptions};
+use crate::record::{Format, MoveList, ReadOptions};
 
 struct Session {
     game: Game,
@@ -26,20 +26,31 @@ struct Session {
     /// One for each seat, so that a low level learns nothing from a high one or from a hint.
     engines: [Engine; 2],
     limits: Limits,
+    book: Option<Book>,
+    seed: Option<u64>,
     options: ReadOptions,
     /// When the clock was last read.
     since: Instant,
     is_done: bool,
 }
 
-pub fn run(game: Game, search: &SearchArgs, options: ReadOptions) -> Result<()> {
+pub fn run(game: Game, search: &SearchArgs, book: Option<Book>, options: ReadOptions) -> Result<()> {
     let (engines, limits) =
         ([search.engine()?, search.engine()?], search.limits(&search.keys(), SearchArgs::DEFAULT_TIME));
     let console = Console::open()?;
     let MoveList { rule, size, .. } = game.setup().start;
     console.say(format_args!("Tengen: {rule} on {size}. Type a cell such as {}, or help.", size.centre()))?;
-    let mut session =
-        Session { game, console, engines, limits, options, since: Instant::now(), is_done: false };
+    let mut session = Session {
+        game,
+        console,
+        engines,
+        limits,
+        book,
+        seed: search.seed,
+        options,
+        since: Instant::now(),
+        is_done: false,
+    };
     session.show()?;
     while !session.is_done {
         if !(session.game.awaits_engine() && session.engine_turn()?) {
@@ -67,9 +78,13 @@ impl Session {
     }
 
     /// `None` after Ctrl-C.
-    fn think(&mut self) -> Result<Option<Vec<Action>>, Error> {
+    fn think(&mut self) -> Result<Option<Vec<Action>>> {
+        let narrowed =
+            self.book.as_ref().map(|book| book.narrow(self.game.position(), &self.limits, self.seed));
+        let limits =
+            narrowed.transpose().context("cannot read the book")?.flatten().unwrap_or(self.limits.clone());
         let engine = &mut self.engines[self.game.turn().ok_or(Error::GameOver)?];
-        self.console.unless_interrupted(|stop| self.game.think(engine, &self.limits, stop)).transpose()
+        Ok(self.console.unless_interrupted(|stop| self.game.think(engine, &limits, stop)).transpose()?)
     }
 
     /// Returns false if it was interrupted.
@@ -136,6 +151,7 @@ impl Session {
             ("black", ..) => Action::Take(Color::Black),
             ("white", ..) => Action::Take(Color::White),
             ("add", ..) => Action::AddTwo,
+            ("ten" | "10", _, Some(Step::ChooseOrOffer)) => Action::OfferTen,
             (_, Ok(count), Some(Step::Declare(_))) => Action::Declare(count),
             _ => {
                 Action::Cell(line.parse().map_err(|_| Error::syntax(line, "a cell or a command; try help"))?)

@@ -13,12 +13,13 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::args::SearchArgs;
-use super::atomic_file::{AtomicFile, is_same_file, save_with};
 use super::garbled::Garbled;
 use super::input::{InputArgs, Question};
+use crate::app::atomic_file::{AtomicFile, is_same_file, save_with};
 use crate::app::stderr::tell;
 use crate::engine::{Engine, Limits, Stop};
 use crate::game::printable;
+use crate::opening::OpeningRule;
 use crate::record::{Format, Record, Writer};
 use crate::review;
 
@@ -39,6 +40,9 @@ pub struct Review {
     input: InputArgs,
     #[command(flatten)]
     search: SearchArgs,
+    /// The opening rule of the games, whose stones are no mistakes [default: what each file says]
+    #[arg(long, value_name = "RULE", ignore_case = true)]
+    opening: Option<OpeningRule>,
     /// Write the games as SGF, with comments and better lines
     #[arg(long, value_name = "FILE")]
     sgf: Option<PathBuf>,
@@ -66,17 +70,21 @@ impl Review {
         self.sgf.iter().try_for_each(|path| self.input.source.protect_rest(path))?;
         self.sgf.iter().chain(&self.html).try_for_each(|path| AtomicFile::check(path, self.force))?;
         let (mut engine, mut reviews, mut garbled) = (self.search.engine()?, Vec::new(), Garbled::default());
-        let status = self.input.answer_each_tree(self.sgf.is_some(), |Question { record, file, .. }| {
-            garbled.note(&record, file.as_deref());
-            if let Some(path) = &self.sgf {
-                garbled.protect(path)?;
-            }
-            let keys = self.search.keys().for_record(&record, &["time_ms", "depth", "nodes"])?;
-            self.search.prepare(&mut engine, &keys)?;
-            let review = review_with_progress(&mut engine, &record, &keys.limits_or(DEFAULT_TIME))?;
-            reviews.extend((self.sgf.is_some() || self.html.is_some()).then(|| review.clone()));
-            Ok(Answer(review))
-        });
+        let status =
+            self.input.answer_each_tree(self.sgf.is_some(), |Question { mut record, file, .. }| {
+                if let Some(rule) = self.opening {
+                    record.opening.rule = rule.to_string();
+                }
+                garbled.note(&record, file.as_deref());
+                if let Some(path) = &self.sgf {
+                    garbled.protect(path)?;
+                }
+                let keys = self.search.keys().for_record(&record, &["time_ms", "depth", "nodes"])?;
+                self.search.prepare(&mut engine, &keys)?;
+                let review = review_with_progress(&mut engine, &record, &keys.limits_or(DEFAULT_TIME))?;
+                reviews.extend((self.sgf.is_some() || self.html.is_some()).then(|| review.clone()));
+                Ok(Answer(review))
+            });
         if !reviews.is_empty() {
             let is_whole = matches!(status, Ok(ExitCode::SUCCESS));
             self.export(self.html.as_deref(), is_whole, |file| html::write_html(&reviews, file))?;

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use encoding_rs::UTF_8;
 use serde_json::json;
 
-use crate::app::cli::atomic_file::save;
+use crate::app::atomic_file::save;
 use crate::app::cli::board::spaced;
 use crate::app::cli::input::print_line;
 use crate::app::cli::source::{name, open, print_error, read_file};

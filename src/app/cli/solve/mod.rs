@@ -11,10 +11,10 @@ use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use super::args::{JobsArgs, SearchArgs, SolverArgs};
-use super::atomic_file::numbered;
 use super::board::{Drawing, spaced};
 use super::input::{InputArgs, Question};
 use super::source::name;
+use crate::app::atomic_file::numbered;
 use crate::engine::Solution;
 use crate::game::Position;
 use crate::solve::{Verdict, WinKind};

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::app::arena::{Log, Reason, Results, Summary, write_games, write_html};
-use crate::app::cli::atomic_file::{AtomicFile, is_same_file, is_stream, save_with};
+use crate::app::atomic_file::{AtomicFile, is_same_file, is_stream, save_with};
 use crate::app::cli::source::{name, open};
 use crate::app::page::is_report;
 use crate::record::{Format, GameFile, NodeId, ReadOptions, Record, Writer};

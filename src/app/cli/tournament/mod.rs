@@ -18,7 +18,7 @@ use anyhow::{Context, Result};
 use crate::app::arena::{
     Anchor, Entrant, Journal, Log, MatchInfo, Results, Runner, Setup, Shard, Summary, read_results,
 };
-use crate::app::cli::atomic_file::cannot_write;
+use crate::app::atomic_file::cannot_write;
 use crate::app::stderr::tell;
 use engine_spec::EngineSpec;
 use exports::Exports;

@@ -12,8 +12,8 @@ use anyhow::{Context, Result};
 use clap::{Args, Subcommand, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::atomic_file::save;
 use super::source::read_file;
+use crate::app::atomic_file::save;
 use crate::evaluate::Weights;
 use crate::game::Rule;
 use crate::grid::Size;

@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 
 use super::{GameArgs, MARGIN, bar, load, parse_rate, save};
 use crate::app::arena::Shard;
-use crate::app::cli::atomic_file::AtomicFile;
+use crate::app::atomic_file::AtomicFile;
 use crate::app::stderr::tell;
 use crate::app::train::{Fit, Purpose, Samples, SelfPlay, SelfPlayWriter, read_games};
 use crate::evaluate::Weights;

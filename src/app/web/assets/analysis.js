@@ -1,162 +1,139 @@
-// The analysis board: a game to set up, open and step through.
-import { stepThrough } from "../../page/board.js";
-import { $, field } from "../../page/dom.js";
-import { pickOnGraph } from "../../page/graph.js";
-import { ask, capital, confirmed, keep, offerOpen, offerRules, offerSave, onClick, onSubmit, post, queue, recall, report } from "./app.js";
-import { Goban } from "./goban.js";
-import { Insight, Review } from "./insight.js";
+// The analysis page: which study is open, and files in and out. Opening anything makes a new study, so none is lost.
+import { $, add, field } from "../../page/dom.js";
+import { confirmed, keep, offerOpen, offerRules, offerSave, onSubmit, recall, report } from "./app.js";
+import * as backend from "./backend.js";
+import { current, inTurn, onChange, onPress, show, whenMoved } from "./editor.js";
+import { gameOfSheet } from "./game.js";
+import { Study } from "./study.js";
 
-/** @import { Color } from "../../page/board.js" */
 /** @import { Sheet } from "./app.js" */
-/** @import { Board } from "./goban.js" */
-
-/** @type {Sheet} */
-const EMPTY = { rule: "freestyle", size: 15, stones: [], white_begins: false, moves: [] };
-
-// While a side line is being tried, `game` is what it left, and where.
-let state = recall("analysis", { sheet: EMPTY, ply: 0, game: /** @type {{sheet: Sheet, ply: number} | undefined} */ (undefined) });
-/** @type {Board} */
-let board;
-/** @type {Insight | undefined} */
-let insight;
-/** @type {File | string | undefined} */
-let opened;
-let review = new Review();
-
-const inTurn = queue();
-const goban = new Goban((cell) => inTurn(() => (field("tool").value === "move" ? play(cell) : setUp(cell))));
-/** @type {(sheet: Sheet, ply: number) => Sheet} */
-const upTo = (sheet, ply) => ({ ...sheet, moves: sheet.moves.slice(0, ply), comments: [] });
+/** @import { Game } from "./game.js" */
 
 /**
- * Goes to a position, unless the server refuses it.
- * @param {typeof state} next
+ * Every study that this page has had open, since one may still be saving.
+ * @type {Study[]}
  */
-async function go(next) {
-  board = await ask("board", upTo(next.sheet, next.ply)).finally(showSettings);
-  if ((next.game ?? next).sheet !== (state.game ?? state).sheet) {
-    review.stop();
-    review = new Review();
+const opened = [];
+/** @type {File | undefined} */
+let file;
+
+/** The rule and the board that the user has chosen, which stand wherever a file names none. */
+const terms = () => {
+  const { rule, size } = current()?.game.info ?? recall("terms", { rule: "freestyle", size: 15 });
+  return { rule, size };
+};
+const emptyStudy = () => new Study("Untitled", [{ ...terms(), nodes: [] }]);
+
+/**
+ * The address names the game and the way to the node: the index of each child that is taken.
+ * @param {Study} study
+ */
+async function enter(study, address = "") {
+  const [number, ...way] = address.replace("#", "").split(".").map(Number);
+  const game = study.games[number] ?? study.games[0];
+  const node = address ? way.reduce((last, index) => last.children[index] ?? last, game.root) : endOf(game);
+  await show(study, game, node).catch(() => show(study, game, game.root));
+  opened.push(study);
+  study.onSaved = () => current().study === study && showStudy();
+  [file, $("encoding-field").hidden, $("warnings").textContent, $("saved").textContent] = [undefined, true, "", study.revision ? "Saved" : ""];
+  $("game").replaceChildren();
+  study.games.forEach((each, index) => add($("game"), "option", { value: index }, titleOf(each, index)));
+  $("game-field").hidden = study.games.length < 2;
+  await showStudy();
+}
+
+/** @param {Game} game */
+const endOf = (game) => game.root.line().at(-1) ?? game.root;
+
+/** @type {(game: Game, index: number) => string} */
+const titleOf = ({ info }, index) => [`${index + 1}.`, info.players?.filter(Boolean).join(" – "), info.event].filter(Boolean).join(" ");
+
+function showAddress() {
+  const { study, game, node } = current();
+  const way = node.path().flatMap((step) => step.parent?.children.indexOf(step) ?? []);
+  const address = study.revision ? `/analysis/${study.id}#${[study.games.indexOf(game), ...way].join(".")}` : "/analysis";
+  history.replaceState(null, "", address);
+  keep("study", address);
+  keep("terms", terms());
+  field("game").value = String(study.games.indexOf(game));
+}
+
+async function showStudy() {
+  const { study } = current();
+  showAddress();
+  if (document.activeElement !== $("name")) field("name").value = study.name;
+  document.title = `${study.name} · Tengen`;
+  const studies = await backend.listStudies();
+  $("studies").replaceChildren();
+  for (const { id, name } of study.revision ? studies : [{ id: study.id, name: "(not stored yet)" }, ...studies]) add($("studies"), "option", { value: id }, name);
+  field("studies").value = current().study.id;
+}
+
+/** @type {(source: File | string, encoding: string) => Promise<void>} */
+async function open(source, encoding) {
+  // A file that cannot be read may only need another charset.
+  if (source instanceof File) [file, $("encoding-field").hidden, field("encoding").value] = [source, false, encoding];
+  const { games, warnings } = await backend.readGames(source, { ...terms(), encoding });
+  const name = source instanceof File ? source.name : games[0].players?.filter(Boolean).join(" – ") || source.trim().slice(0, 24);
+  const study = new Study(name, games);
+  await study.edited();
+  await enter(study);
+  if (source instanceof File) [file, $("encoding-field").hidden] = [source, false];
+  $("warnings").textContent = warnings.join("\n");
+  if (warnings.length) report(new Error(warnings[0]));
+}
+
+async function start() {
+  const handover = recall("handover", "");
+  // The board of a release that had no studies.
+  const earlier = recall("analysis", /** @type {{sheet: Sheet, game?: {sheet: Sheet}} | null} */ (null));
+  const isNamed = location.pathname !== "/analysis";
+  const address = new URL(isNamed ? location.href : recall("study", "/analysis"), location.href);
+  const id = address.pathname.split("/")[2];
+  try {
+    if (handover && !isNamed) await open(handover, "utf-8");
+    else if (earlier && !isNamed) await adopt([earlier.game?.sheet ?? [], earlier.sheet].flat());
+    else if (id) await enter(await Study.load(id), address.hash);
+  } catch (error) {
+    if (isNamed || handover) report(/** @type {Error} */ (error));
   }
-  keep("analysis", (state = next));
-  insight?.stop();
-  insight = new Insight(upTo(state.sheet, state.ply), board.to_move, draw, (cell) => inTurn(() => play(cell)));
-  if (field("live").checked && !board.outcome) insight.followLines();
-  showSettings();
-  showWords();
-  draw();
+  sessionStorage.removeItem("handover");
+  if (!current()) await enter(emptyStudy());
 }
 
-/** @param {Sheet} sheet */
-const begin = (sheet) => go({ sheet, ply: sheet.moves.length, game: undefined });
-
-function draw() {
-  const tool = field("tool").value;
-  const ghost = /** @type {Color | undefined} */ ({ move: board.to_move, black: tool, white: tool }[tool]);
-  goban.show(board, insight?.marks() ?? [], { ghost });
+/** @param {Sheet[]} sheets */
+async function adopt(sheets) {
+  const study = new Study("Earlier analysis", sheets.map(gameOfSheet));
+  await study.edited();
+  if (study.revision) keep("analysis", null);
+  await enter(study);
 }
-
-function showSettings() {
-  const { sheet, ply } = state;
-  [field("rule").value, field("size").value] = [sheet.rule, String(sheet.size)];
-  field("turn").value = board?.to_move;
-  [field("ply").max, field("ply").value] = [String(sheet.moves.length), String(ply)];
-}
-
-function showWords() {
-  const [{ sheet, ply, game }, { outcome, to_move }] = [state, board];
-  const status = outcome === "draw" ? "Draw" : outcome ? `${capital(outcome)} has won` : `${capital(to_move)} to move`;
-  const players = sheet.players?.some(Boolean) ? ` · ${sheet.players.map((name) => name || "?").join(" – ")}` : "";
-  $("status").textContent = status;
-  $("players").textContent = (sheet.moves.length ? `After move ${ply} of ${sheet.moves.length}` : "No moves yet") + players;
-  const judgement = review.show(game?.ply ?? ply);
-  $("comment").textContent = [sheet.comments?.[ply], game ? "" : judgement].filter(Boolean).join("\n");
-  $("return").hidden = !game;
-  field("solve").disabled = field("play").disabled = Boolean(outcome);
-  field("review").disabled = !(game ?? state).sheet.moves.length;
-}
-
-/**
- * A move that differs from the game's begins a side line, so the game is not lost.
- * @param {string} cell
- */
-async function play(cell) {
-  const { sheet, ply, game } = state;
-  if (board.outcome) throw new Error("the game is over");
-  if (sheet.moves[ply] === cell) return go({ ...state, ply: ply + 1 });
-  if (board.fouls[cell]) throw new Error(`${cell} is forbidden to Black: ${board.fouls[cell]}`);
-  const next = { ...sheet, moves: [...sheet.moves.slice(0, ply), cell], comments: sheet.comments?.slice(0, ply + 1) };
-  return go({ sheet: next, ply: ply + 1, game: game ?? (ply < sheet.moves.length ? { sheet, ply } : undefined) });
-}
-
-/**
- * Turns the stones on the board into a position with no history, and changes one cell. The game is kept aside.
- * @param {string | undefined} cell
- */
-function setUp(cell, color = board.to_move) {
-  const tool = field("tool").value;
-  /** @type {[string, Color][]} */
-  const stones = board.stones.filter((stone) => stone[0] !== cell).map((stone) => [stone[0], stone[1]]);
-  if (cell && (tool === "black" || tool === "white")) stones.push([cell, tool]);
-  const { sheet, ply, game } = state;
-  const next = { ...EMPTY, rule: sheet.rule, size: sheet.size, stones, white_begins: color === "white" };
-  return go({ sheet: next, ply: 0, game: game ?? (sheet.moves.length ? { sheet, ply } : undefined) });
-}
-
-/** @type {(source: File | string, game: string) => Promise<void>} */
-async function open(source, game) {
-  const query = new URLSearchParams({ rule: state.sheet.rule, size: String(state.sheet.size), game });
-  const file = (opened = source) instanceof File;
-  query.set("encoding", file ? field("encoding").value : "utf-8");
-  $("encoding-field").hidden = !file;
-  const { sheet, games, warnings } = await ask(`open?${query}`, source);
-  [$("game-field").hidden, $("games").textContent] = [games < 2, `Game, of ${games}`];
-  [field("game").max, field("game").value] = [games, game];
-  await begin(sheet);
-  if (warnings.length) report(new Error(warnings.join("; ")));
-}
-
-/** @type {(id: string, job: () => Promise<void>) => void} */
-const onChange = (id, job) => $(id).addEventListener("change", () => inTurn(job));
-
-/** @param {Partial<Sheet>} change */
-async function amend(change) {
-  const sheet = { ...state.sheet, ...change };
-  await ask("board", sheet).finally(showSettings);
-  await go({ ...state, sheet });
-}
-
-// Only the latest wish counts, so a slider that is dragged does not leave a backlog.
-let wanted = 0;
-const goTo = stepThrough((ply) => {
-  const wish = ++wanted;
-  inTurn(async () => (wish === wanted ? go({ ...state, ply }) : undefined));
-});
-pickOnGraph((ply) => (state.game ? inTurn(() => go({ sheet: state.game?.sheet ?? state.sheet, ply, game: undefined })) : goTo(ply)));
 
 offerRules();
-offerOpen((file) => inTurn(() => open(file, "1")));
-offerSave((name) => post(`save/${name}`, state.sheet));
-onSubmit("paste", () => inTurn(() => open(field("text").value, "1")));
-for (const id of ["game", "encoding"]) onChange(id, async () => (opened === undefined ? undefined : open(opened, field("game").value || "1")));
-onChange("rule", () => amend({ rule: field("rule").value }));
-onChange("size", () => amend({ size: field("size").value }));
-onChange("turn", () => setUp(undefined, /** @type {Color} */ (field("turn").value)));
-onChange("live", () => go(state));
-onClick("return", () => inTurn(() => go({ ...state, ...state.game, game: undefined })));
-onClick("solve", () => insight?.solve());
-onClick("review", async () => {
-  review.stop();
-  await (review = new Review()).run((state.game ?? state).sheet);
-  showWords();
+whenMoved(showAddress);
+offerOpen((source) => inTurn(() => open(source, "")));
+offerSave((name) => backend.writeGames(current().study.games.map((game) => game.toJSON()), name));
+onSubmit("paste", () => inTurn(() => open(field("text").value, "utf-8")));
+onChange("encoding", async () => file && open(file, field("encoding").value));
+$("game").addEventListener("change", () => {
+  const [{ study }, index] = [current(), Number(field("game").value)];
+  inTurn(() => show(study, study.games[index], endOf(study.games[index])));
 });
-onClick("clear", async () => {
-  const { moves, stones } = (state.game ?? state).sheet;
-  if (moves.length + stones.length && !(await confirmed("Clear the board, and the game on it?", "Clear"))) return;
-  inTurn(() => begin({ ...EMPTY, rule: state.sheet.rule, size: state.sheet.size }));
+$("studies").addEventListener("change", () => {
+  const id = field("studies").value;
+  inTurn(async () => enter(opened.find((study) => study.id === id && study.isUnsaved()) ?? (await Study.load(id))));
 });
-onClick("play", () => {
-  keep("start", upTo(state.sheet, state.ply), [sessionStorage]);
-  location.assign("/");
+$("name").addEventListener("change", () => {
+  const { study } = current();
+  study.name = field("name").value.trim() || study.name;
+  study.edited();
 });
-inTurn(() => go(state));
+onPress("new", () => enter(emptyStudy()));
+onPress("discard", async () => {
+  const { study } = current();
+  if (study.revision && !(await confirmed(`Delete the study "${study.name}", with all its games, for good?`, "Delete"))) return;
+  await study.delete();
+  await enter(emptyStudy());
+});
+addEventListener("beforeunload", (event) => opened.some((study) => study.isUnsaved()) && event.preventDefault());
+inTurn(start);

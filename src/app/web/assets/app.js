@@ -1,11 +1,12 @@
 // What every page needs: the server, the browser's storage, questions, refusals and files.
+import { view } from "../../page/board.js";
 import { $, add, field } from "../../page/dom.js";
 
 /** @import { Color } from "../../page/board.js" */
 /**
  * A game as the server reads and writes it. A move of null is a pass.
  * @typedef {{rule: string, size: string | number, stones: [string, Color][], white_begins: boolean,
- *   moves: (string | null)[], players?: string[], comments?: string[]}} Sheet
+ *   moves: (string | null)[]}} Sheet
  */
 
 const RULES = {
@@ -28,12 +29,13 @@ export function keep(name, value, stores = [sessionStorage, localStorage]) {
   for (const store of stores) store.setItem(name, JSON.stringify(value));
 }
 
+/** @param {number} words of 32 bits */
+export const randomHex = (words) => [...crypto.getRandomValues(new Uint32Array(words))].map((part) => part.toString(16).padStart(8, "0")).join("");
+
 /** Who this browser is. The key is what gets a seat back. */
 export function guest() {
-  const digits = crypto.getRandomValues(new Uint32Array(4));
-  const fresh = { key: [...digits].map((part) => part.toString(16).padStart(8, "0")).join(""), name: "" };
-  const known = recall("guest", fresh);
-  known.name ||= `Guest ${100 + (crypto.getRandomValues(digits)[0] % 900)}`;
+  const known = recall("guest", { key: randomHex(4), name: "" });
+known.name ||= `Guest ${100 + (parseInt(randomHex(1), 16) % 900)}`;
   keep("guest", known, [localStorage]);
   return known;
 }
@@ -65,7 +67,7 @@ export async function post(path, body, signal) {
   const response = await fetch(`/app/${path}`, { method: "POST", body: sent, signal }).catch((error) => {
     throw signal?.aborted ? error : new Error("the server cannot be reached");
   });
-  if (!response.ok) throw new Error((await response.json()).error);
+  if (!response.ok) throw new Error((await response.json()).error, { cause: response.status });
   return response;
 }
 
@@ -104,12 +106,12 @@ export function addButton(parent, label, handler, style = "") {
 }
 
 /**
- * Makes the button `open` ask for a file.
+ * Makes a button ask for a file.
  * @param {(file: File) => unknown} read
  */
-export function offerOpen(read) {
-  const input = /** @type {HTMLInputElement} */ (add(document.body, "input", { id: "file", type: "file", hidden: "" }));
-  onClick("open", () => input.click());
+export function offerOpen(read, button = "open", id = "file") {
+  const input = /** @type {HTMLInputElement} */ (add(document.body, "input", { id, type: "file", hidden: "" }));
+  onClick(button, () => input.click());
   input.addEventListener("change", () => {
     if (input.files?.[0]) read(input.files[0]);
     input.value = "";
@@ -132,7 +134,10 @@ export function offerSave(write) {
   $("save").addEventListener("change", async () => {
     const name = field("save").value;
     field("save").value = "";
-    download(name, await (await write(name)).blob());
+    const response = await write(name);
+    download(name, await response.blob());
+    const leftOut = response.headers.get("left-out");
+    if (leftOut) toast(`That format has no place for: ${leftOut}. SGF holds it all.`);
   });
 }
 
@@ -143,6 +148,18 @@ export function fill(id, labels) {
 
 export const offerRules = () => fill("rule", RULES);
 
+/**
+ * Makes the box `upright` draw row 1 at the bottom, on every page.
+ * @param {() => void} redraw
+ */
+export function offerUpright(redraw) {
+  field("upright").checked = view.isUpright;
+  $("upright").addEventListener("change", () => {
+    keep("upright", (view.isUpright = field("upright").checked), [localStorage]);
+    redraw();
+  });
+}
+
 /** @param {string} word */
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
@@ -151,9 +168,10 @@ export function report(error) {
   if (error.name !== "AbortError") toast(error.message);
 }
 
+view.isUpright = recall("upright", false);
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   report(event.reason);
 });
 for (const id of ["yes", "no"]) onClick(id, () => /** @type {HTMLDialogElement} */ ($("dialog")).close(id));
-document.querySelector(`nav a[href="${location.pathname.startsWith("/table/") ? "/" : location.pathname}"]`)?.setAttribute("aria-current", "page");
+document.querySelector(`nav a[href="/${location.pathname.split("/")[1].replace("table", "")}"]`)?.setAttribute("aria-current", "page");

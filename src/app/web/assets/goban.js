@@ -1,5 +1,5 @@
 // A board to play on, by pointer or by keyboard.
-import { cellOf, drawMark, showBoard } from "../../page/board.js";
+import { cellOf, drawMark, screenRow, showBoard } from "../../page/board.js";
 import { $ } from "../../page/dom.js";
 
 /** @import { Color, Mark } from "../../page/board.js" */
@@ -38,7 +38,7 @@ export class Goban {
       if (!this.#cursor || !(arrow || picks)) return;
       event.preventDefault();
       if (picks) pick(cellOf(this.#cursor[0], this.#cursor[1]));
-      else this.#moveCursor(this.#cursor[0] + arrow[0], this.#cursor[1] + arrow[1]);
+      else this.#moveCursor(this.#cursor[0] + arrow[0], screenRow(screenRow(this.#cursor[1]) + arrow[1]));
     });
   }
 
@@ -71,7 +71,7 @@ export class Goban {
   #nearest({ clientX, clientY }) {
     const fromScreen = document.querySelector("svg")?.getScreenCTM()?.inverse();
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(fromScreen);
-    return cellOf(...this.#clamp(x, y));
+    return cellOf(...this.#clamp(x, screenRow(y)));
   }
 
   /** @param {string} cell */

@@ -90,7 +90,7 @@ load(loaded());
 
 offerName(() => {});
 offerOpen(async (file) => {
-  const query = new URLSearchParams({ rule: chosen("rule"), size: chosen("size"), game: "1" });
+  const query = new URLSearchParams({ rule: chosen("rule"), size: chosen("size") });
   load((await ask(`open?${query}`, file)).sheet);
 });
 onClick("unload", () => load(null));

@@ -19,7 +19,7 @@ import { Link } from "./link.js";
  */
 
 // With more cells than this to pick from, marking them would tell nothing.
-const FEW_CELLS = 25;
+const FEW_CELLS = 81;
 const LOW_MS = 20_000;
 
 const id = location.pathname.split("/")[2];
@@ -150,9 +150,8 @@ onClick("leave", async () => {
   if (!table || !isSeated()) location.assign("/");
   else if ((isLeaving = await mayAbandon("Leave"))) link.send("leave");
 });
-onClick("analyse", () => {
-  const sheet = { ...table.sheet, players: table.players };
-  keep("analysis", { sheet, ply: sheet.moves.length });
+onClick("analyse", async () => {
+  keep("handover", await (await post(`tables/${id}/game.sgf`, "")).text(), [sessionStorage]);
   location.assign("/analysis");
 });
 onSubmit("chat", async () => {

@@ -8,7 +8,7 @@ use super::value::{self, MARKS, SET_UP};
 use crate::game::Error;
 use crate::grid::{Color, Point};
 use crate::record::builder::{Builder, Cursor, fork};
-use crate::record::formats::{Games, games_from};
+use crate::record::formats::{Games, games_from, names};
 use crate::record::text::{Decoder, Places};
 use crate::record::{Move, Node, Property, ReadOptions, Record};
 
@@ -168,8 +168,9 @@ impl Game {
 
     fn finish(self, options: ReadOptions) -> Result<Record, Error> {
         let mut record = Record { warnings: self.decoder.warnings, ..self.builder.record };
+        let stated = record.root_mut().property("RU").and_then(|rule| names::rule(&rule.text()));
         info::lift(&mut record);
-        record.rule = options.rule.unwrap_or(record.rule);
+        record.rule = options.board(stated, None).0;
         record.checked()
     }
 }

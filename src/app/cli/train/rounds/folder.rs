@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::record::RoundRecord;
 use crate::app::arena::Shard;
-use crate::app::cli::atomic_file::{cannot_write, save};
+use crate::app::atomic_file::{cannot_write, save};
 use crate::app::cli::source::{cannot_read, read_file};
 use crate::app::cli::train::load_file;
 use crate::app::lock::open_exclusive;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::record::RoundRecord;
-use crate::app::cli::atomic_file::save;
+use crate::app::atomic_file::save;
 
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::folder::Folder;
 use super::record::RoundRecord;
-use crate::app::cli::atomic_file::{AtomicFile, cannot_write, save};
+use crate::app::atomic_file::{AtomicFile, cannot_write, save};
 use crate::app::page::{TextTable, write_page};
 use crate::game::Rule;
 

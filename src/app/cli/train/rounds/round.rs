@@ -9,7 +9,7 @@ use super::Run;
 use super::meter::Meter;
 use super::record::RoundRecord;
 use crate::app::arena::{Pairs, SprtVerdict};
-use crate::app::cli::atomic_file::save;
+use crate::app::atomic_file::save;
 use crate::app::cli::train::{load_file, matches, steps};
 use crate::app::stderr::tell;
 use crate::app::train::{Effort, Fit, Gate, Player, Purpose, SelfPlay, Starts};

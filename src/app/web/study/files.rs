@@ -1,0 +1,119 @@
+//! Game files into the pages, and out of them.
+
+use axum::Json;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Path, Query};
+use axum::response::IntoResponse;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::game_json::GameJson;
+use crate::app::web::refusal::{JsonBody, Refusal, STUDY_MIB, Upload, blocking};
+use crate::game::Rule;
+use crate::grid::Size;
+use crate::record::{Format, GameFile, NodeId, Property, ReadOptions, Record, Writer};
+
+/// A page that held more would crawl. The command line and the book have no such limit.
+const MAX_NODES: usize = 300_000;
+
+/// How to read a file. The rule and the size are those on the page, for a file that states none.
+#[derive(Deserialize)]
+pub struct Reading {
+    rule: Rule,
+    size: Size,
+    encoding: Option<String>,
+}
+
+type Asked = Result<Query<Reading>, QueryRejection>;
+
+pub async fn open(reading: Asked, Upload(bytes): Upload<STUDY_MIB>) -> Result<Json<Value>, Refusal> {
+    let Query(reading) = reading.map_err(Refusal::bad)?;
+    blocking(move || {
+        let (records, warnings) = read(bytes.into(), &reading)?;
+        let sheet = records[0].main_line();
+        Ok(Json(json!({ "sheet": sheet, "games": Vec::from_iter(records.into_iter().map(GameJson::from)), "warnings": warnings })))
+    })
+    .await
+}
+
+/// Each game of a file as a position to solve.
+pub async fn problems(reading: Asked, Upload(bytes): Upload<STUDY_MIB>) -> Result<Json<Value>, Refusal> {
+    let Query(reading) = reading.map_err(Refusal::bad)?;
+    let is_sgf = bytes.trim_ascii_start().starts_with(b"(");
+    let problem = move |record: &Record| {
+        let mut sheet = record.main_line();
+        // In SGF, the moves after a set-up are its solution.
+        if is_sgf && !sheet.stones.is_empty() {
+            sheet.moves.clear();
+        }
+        let title = record.tree[NodeId::ROOT].property("GN").map(Property::text);
+        sheet.position().ok()?.outcome().is_none().then(|| json!({ "sheet": sheet, "title": title }))
+    };
+    blocking(move || {
+        let (records, warnings) = read(bytes.into(), &reading)?;
+        Ok(Json(
+            json!({ "problems": Vec::from_iter(records.iter().filter_map(problem)), "warnings": warnings }),
+        ))
+    })
+    .await
+}
+
+/// The good games, of which there is at least one, and what to tell about the rest.
+fn read(bytes: Vec<u8>, reading: &Reading) -> Result<(Vec<Record>, Vec<String>), Refusal> {
+    let charset = reading.encoding.as_ref().and_then(|label| label.parse().ok());
+    let file = GameFile::new(
+        bytes,
+        ReadOptions { charset, fallback: (reading.rule, reading.size), ..ReadOptions::default() },
+    )?;
+    let (mut records, mut faults, mut nodes) = (Vec::new(), Vec::new(), 0);
+    for (number, game) in (1..).zip(file.games()) {
+        nodes += game.as_ref().map_or(1, |record| record.tree.walk().count());
+        match game {
+            _ if nodes > MAX_NODES => {
+                return Err(Refusal::bad("the file has over 300,000 moves; a book can hold it"));
+            }
+            Ok(record) => records.push(record),
+            Err(error) => faults.push((number, error)),
+        }
+    }
+    let mut warnings: Vec<_> =
+        records.iter().flat_map(|record| &record.warnings).map(ToString::to_string).collect();
+    warnings.sort();
+    warnings.dedup();
+    warnings.truncate(3);
+    match faults.first() {
+        Some((_, error)) if records.is_empty() => return Err(error.clone().into()),
+        None if records.is_empty() => return Err(Refusal::bad("there is no game in it")),
+        Some((number, error)) => {
+            warnings.push(format!("games that are left out: {}. Game {number}: {error}", faults.len()))
+        }
+        None => {}
+    }
+    Ok((records, warnings))
+}
+
+/// What the format has no place for goes in a header, as the body is the file.
+pub async fn save(
+    Path(file): Path<String>,
+    JsonBody(games): JsonBody<Vec<GameJson>, STUDY_MIB>,
+) -> Result<impl IntoResponse, Refusal> {
+    blocking(move || {
+        let mut writer = Writer::new(Vec::new(), format_of(&file)?);
+        for game in games {
+            writer.write(&game.try_into()?).map_err(Refusal::bad)?;
+        }
+        let (bytes, left_out) = writer.finish().map_err(Refusal::bad)?;
+        Ok(([("left-out", left_out.to_string())], bytes))
+    })
+    .await
+}
+
+/// A game in the format that a file of this name has.
+pub fn write(record: &Record, file: &str) -> Result<Vec<u8>, Refusal> {
+    Ok(record.to_bytes(format_of(file)?)?)
+}
+
+fn format_of(file: &str) -> Result<Format, Refusal> {
+    Format::of_path(file.as_ref())
+        .ok_or_else(|| Refusal::bad(format_args!("a name ends in {}", Format::EXTENSIONS)))
+}
