@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::error::{BookError, Result, public};
 use super::games::{Game, Played, cell_of_turn};
 use super::keys::{Cell, Id};
+use super::notes::is_named;
 use super::{Book, GameInfo};
 use crate::record::Record;
 
@@ -94,8 +95,7 @@ impl Book {
             added.unplayable += 1;
             return Ok(());
         };
-        let is_named = record.result.is_some() || record.players.iter().any(|name| !name.is_empty());
-        let is_game = !line.moves.is_empty() && (is_named || !has_variations);
+        let is_game = !line.moves.is_empty() && (is_named(record) || !has_variations);
         let has_notes =
             |id| !record.tree[id].notes().comment.is_empty() || !record.tree[id].notes().labels.is_empty();
         if !is_game || (options.takes_notes && (has_variations || record.tree.main_line().any(has_notes))) {

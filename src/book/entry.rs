@@ -71,9 +71,9 @@ impl Book {
 
     pub(super) fn look_up(&self, position: &Position, filter: &Filter) -> Result<Entry> {
         let keys = Keys::of(position);
-        let (mut played, mut labels) = (BTreeMap::new(), BTreeMap::new());
+        let (mut played, mut notes) = (BTreeMap::new(), BTreeMap::new());
         for row in self.move_rows(keys.id())? {
-            labels.insert(row.cell, row.label.unwrap_or_default());
+            notes.insert(row.cell, (row.label.unwrap_or_default(), row.written));
             played.insert(row.cell, row.played);
         }
         if let Some(player) = &filter.player {
@@ -90,9 +90,9 @@ impl Book {
             .map(|point| keys.cell(point))
             .collect();
         for cell in cells {
-            let (played, label) =
-                (played.get(&cell).cloned().unwrap_or_default(), labels.remove(&cell).unwrap_or_default());
-            let found = self.look_up_move(position, &keys, cell, &played, label)?;
+            let (played, noted) =
+                (played.get(&cell).cloned().unwrap_or_default(), notes.remove(&cell).unwrap_or_default());
+            let found = self.look_up_move(position, &keys, cell, &played, noted)?;
             // With a player named, a move that only others have played is of no interest.
             let is_noted = |(found, has_row): &(BookMove, bool)| {
                 *has_row || found.counts.games > 0 || !found.label.is_empty()
@@ -109,8 +109,14 @@ impl Book {
             let is_it = |known: &BookMove| known.point == point || known.equivalent.contains(&point);
             if !moves.iter().any(is_it) {
                 moves.extend(
-                    self.look_up_move(position, &keys, keys.cell(point), &Played::default(), String::new())?
-                        .map(|found| found.0),
+                    self.look_up_move(
+                        position,
+                        &keys,
+                        keys.cell(point),
+                        &Played::default(),
+                        Default::default(),
+                    )?
+                    .map(|found| found.0),
                 );
             }
             moves.iter_mut().filter(|known| is_it(known)).for_each(|known| known.value = analysis.value());
@@ -135,10 +141,10 @@ impl Book {
         keys: &Keys,
         cell: Cell,
         played: &Played,
-        label: String,
+        (label, written): (String, Option<Point>),
     ) -> Result<Option<(BookMove, bool)>> {
         let mut equivalent = keys.points(cell);
-        // Of equal moves, people know best the one that was really played.
+        // Of equal moves, people know best the one that they wrote, or that was really played.
         let last_game = played
             .recent
             .last()
@@ -149,7 +155,8 @@ impl Book {
         let ply =
             last_game.as_ref().and_then(|game| position.moves().len().checked_sub(game.line.stones.len()));
         let real = last_game.zip(ply).and_then(|(game, ply)| *game.line.moves.get(ply)?);
-        let index = equivalent.iter().position(|&point| Some(point) == real).unwrap_or(0);
+        let place = |known| equivalent.iter().position(|&point| point == known);
+        let index = [written, real].into_iter().flatten().find_map(place).unwrap_or(0);
         if equivalent.is_empty() {
             return Ok(None);
         }

@@ -136,7 +136,11 @@ impl Walk<'_> {
         }
         let mut moves = Vec::new();
         for row in book.move_rows(keys.id())? {
-            let Some(&point) = keys.points(row.cell).first() else { continue };
+            let equal = keys.points(row.cell);
+            let Some(point) = row.written.filter(|point| equal.contains(point)).or(equal.first().copied())
+            else {
+                continue;
+            };
             let analysis = book.analysis(keys.after(Some(point)).id())?;
             if row.played.counts.games > 0 || analysis.is_some() {
                 let score = analysis.and_then(|analysis| analysis.value()).map(|value| -value.score);

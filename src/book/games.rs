@@ -6,7 +6,7 @@ use rusqlite::{OptionalExtension, Row, params};
 use serde::Serialize;
 
 use super::error::Result;
-use super::keys::{Cell, Id, Keys, NO_CELL};
+use super::keys::{Cell, Id, Keys, NO_CELL, point_of};
 use super::{Book, Counts};
 use crate::game::Outcome;
 use crate::grid::{Color, Point};
@@ -71,6 +71,8 @@ pub struct MoveRow {
     pub cell: Cell,
     pub played: Played,
     pub label: Option<String>,
+    /// The move as an annotated file had it. Of equal moves, its comments speak of this one.
+    pub written: Option<Point>,
 }
 
 impl Game {
@@ -102,13 +104,14 @@ impl Book {
     /// The moves that have a row in this position.
     pub(super) fn move_rows(&self, position: Id) -> Result<Vec<MoveRow>> {
         let mut select = self.db.prepare_cached(
-            "SELECT cell, games, black, draws, white, recent, label FROM moves WHERE position = ?",
+            "SELECT cell, games, black, draws, white, recent, label, written FROM moves WHERE position = ?",
         )?;
         let read = |row: &Row| {
             let counts =
                 Counts { games: row.get(1)?, black: row.get(2)?, draws: row.get(3)?, white: row.get(4)? };
             let recent = row.get::<_, String>(5)?.split(' ').filter_map(|id| id.parse().ok()).collect();
-            Ok(MoveRow { cell: row.get(0)?, played: Played { counts, recent }, label: row.get(6)? })
+            let written = row.get::<_, Option<_>>(7)?.and_then(point_of);
+            Ok(MoveRow { cell: row.get(0)?, played: Played { counts, recent }, label: row.get(6)?, written })
         };
         Ok(select.query_map([position], read)?.collect::<rusqlite::Result<_>>()?)
     }

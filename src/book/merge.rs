@@ -5,12 +5,13 @@ use rusqlite::params;
 use super::add::{BATCH, Batch};
 use super::analysis::{Analysis, COLUMNS};
 use super::error::{BookError, Result};
-use super::keys::unpack;
+use super::keys::{Cell, Id, unpack};
 use super::{Added, Book};
 
 impl Book {
-    /// Takes all that another book has, or on a failure none of it. A game that both have counts once. Of two analyses
-    /// a proven one is kept, and else the one with more work behind it. Growing the book backs the new results up.
+    /// Takes all that another book has, or on a failure none of it. A game that both have counts once, and a move
+    /// keeps the label that it has. Of two analyses a proven one is kept, and else the one with more work behind it.
+    /// Growing the book backs the new results up.
     pub fn merge(&mut self, other: &Self) -> std::result::Result<Added, BookError> {
         other.read(|other| {
             self.change(|book| {
@@ -44,11 +45,16 @@ impl Book {
 
     fn merge_moves_and_proofs(&self, other: &Self) -> Result<()> {
         let mut select = other.db.prepare(
-            "SELECT position, cell, label FROM moves WHERE cell >= 0 AND (games = 0 OR label IS NOT NULL)",
+            "SELECT position, cell, label, written FROM moves
+             WHERE cell >= 0 AND (games = 0 OR label IS NOT NULL OR written IS NOT NULL)",
+        )?;
+        let mut upsert = self.db.prepare(
+            "INSERT INTO moves (position, cell, label, written) VALUES (?1, ?2, ?3, ?4)
+             ON CONFLICT DO UPDATE SET label = coalesce(label, ?3), written = coalesce(written, ?4)",
         )?;
         let mut rows = select.query([])?;
         while let Some(row) = rows.next()? {
-            self.note_move(row.get(0)?, row.get(1)?, row.get::<_, Option<String>>(2)?.as_deref())?;
+            upsert.execute(<(Id, Cell, Option<String>, Option<Cell>)>::try_from(row)?)?;
         }
         let (mut select, mut insert) = (
             other.db.prepare("SELECT id, nodes FROM proofs")?,

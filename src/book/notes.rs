@@ -4,8 +4,9 @@ use rusqlite::{OptionalExtension, params};
 
 use super::Book;
 use super::error::Result;
-use super::keys::{Cell, Id, Keys, pack};
+use super::keys::{Cell, Id, Keys, cell_of, pack};
 use crate::game::Position;
+use crate::grid::Point;
 use crate::record::{NodeId, Record};
 
 /// It parts the comments that several sources gave one position.
@@ -36,13 +37,19 @@ impl Book {
         Ok(())
     }
 
-    /// Gives the move a row. A label replaces the one that it had.
-    pub(super) fn note_move(&self, position: Id, cell: Cell, label: Option<&str>) -> Result<()> {
+    /// Gives the move a row. A label replaces the one that it had, and the first way in which it was `written` stays.
+    pub(super) fn note_move(
+        &self,
+        position: Id,
+        cell: Cell,
+        label: Option<&str>,
+        written: Option<Point>,
+    ) -> Result<()> {
         let mut upsert = self.db.prepare_cached(
-            "INSERT INTO moves (position, cell, label) VALUES (?1, ?2, ?3)
-             ON CONFLICT DO UPDATE SET label = ?3 WHERE ?3 IS NOT NULL",
+            "INSERT INTO moves (position, cell, label, written) VALUES (?1, ?2, ?3, ?4)
+             ON CONFLICT DO UPDATE SET label = coalesce(?3, label), written = coalesce(written, ?4)",
         )?;
-        Ok(upsert.execute(params![position, cell, label]).map(drop)?)
+        Ok(upsert.execute(params![position, cell, label, written.map(cell_of)]).map(drop)?)
     }
 
     /// Takes every line of a tree to this many plies, and returns how many branches could not be played.
@@ -72,22 +79,28 @@ impl Book {
                 continue;
             }
 
-            // A game's own comment is not about its first position, and one beside a time is an engine's log.
-            let is_about_position = !(is_game && id == NodeId::ROOT) && notes.time_ms.is_none();
+            // The comment on two players' game is not about the empty board, and one beside a time is an engine's log.
+            let is_about_game = is_game && id == NodeId::ROOT && notes.set_up.is_empty() && is_named(record);
+            let is_about_position = !is_about_game && notes.time_ms.is_none();
             let comment = if is_about_position { notes.comment.as_str() } else { "" };
             if !is_counted || !comment.is_empty() || !notes.labels.is_empty() {
                 self.note_position(&position, comment)?;
             }
-            if let Some(point) = turn.and_then(|turn| turn.point).filter(|_| is_plain && !is_counted) {
+            if let Some(point) = turn.and_then(|turn| turn.point).filter(|_| is_plain) {
                 let keys = Keys::of(&before);
-                self.note_move(keys.id(), keys.cell(point), None)?;
+                self.note_move(keys.id(), keys.cell(point), None, Some(point))?;
             }
             for (point, label) in notes.labels.iter().filter(|(point, _)| position.is_empty(*point)) {
                 let keys = Keys::of(&position);
-                self.note_move(keys.id(), keys.cell(*point), Some(label))?;
+                self.note_move(keys.id(), keys.cell(*point), Some(label), Some(*point))?;
             }
             waiting.extend(tree.children(id).next().map(|child| (child, position, ply, is_counted)));
         }
         Ok(unplayable)
     }
+}
+
+/// Whether a record names a player or a result.
+pub fn is_named(record: &Record) -> bool {
+    record.result.is_some() || record.players.iter().any(|name| !name.is_empty())
 }

@@ -25,6 +25,7 @@ CREATE TABLE moves (
     white INTEGER NOT NULL DEFAULT 0,
     recent TEXT NOT NULL DEFAULT '', -- the ids of the last few of them, each with a space after it
     label TEXT,
+    written INTEGER,                 -- the cell as an annotated file had it, in that file's own orientation
     PRIMARY KEY (position, cell)
 ) WITHOUT ROWID;
 

@@ -75,7 +75,15 @@ fn a_tree_is_no_game_and_its_notes_survive_each_export() {
         succeed(&folder, &format!("book add {format} out.{format} --rule freestyle"));
         let copy = Book::open(folder.path().join(format)).unwrap();
         for moves in ["", "h8", "h8 i9", "h8 h9"] {
-            assert_eq!(entry(&copy, moves), entry(&book, moves), "{format}: {moves}");
+            // A .db has no moves, and so does not know which of the equal ones was written.
+            let [copied, own] = [&copy, &book].map(|book| {
+                let tengen::book::Entry { comment, moves, .. } = entry(book, moves);
+                let notes = moves
+                    .into_iter()
+                    .map(|known| ((format != "db").then_some(known.point), known.label, known.comment));
+                (comment, Vec::from_iter(notes))
+            });
+            assert_eq!(copied, own, "{format}: {moves}");
         }
     }
     within(&folder, "book export b -o out.sgf").assert_refused("--force");
@@ -143,4 +151,18 @@ fn the_stored_book_opens_whole() {
     succeed(&folder, &format!("book export b {} -o proof.json", super::CROSSING_TWOS));
     succeed(&folder, "solve --check proof.json");
     tengen("book show missing").assert_refused("cannot read the book");
+}
+
+#[test]
+fn a_repertoire_comes_out_as_it_was_written_and_a_merge_keeps_its_labels() {
+    let ((_folder, mut book), (_other_folder, mut other)) = (new_book(), new_book());
+    add(&mut book, "(;GM[4]SZ[15]C[my line];B[hh]LB[ig:mine];W[ig]C[now j6];B[jf])");
+    add(&mut other, "(;GM[4]SZ[15];B[hh]LB[gg:theirs];W[gg])");
+    book.merge(&other).unwrap();
+    let exported = book.records(None).unwrap().remove(0);
+    assert_eq!(exported.position().unwrap().moves(), at("h8 i7 j6").moves());
+    assert_eq!(
+        (entry(&book, "").comment.as_str(), entry(&book, "h8").moves[0].label.as_str()),
+        ("my line", "mine")
+    );
 }

@@ -80,3 +80,19 @@ fn a_finished_game_cannot_be_grown() {
         Position::from_moves(Rule::Freestyle, "9".parse().unwrap(), "a1 a2 b1 b2 c1 c2 d1 d2 e1").unwrap();
     assert!(book.grow(&over, GrowOptions::default(), &Stop::default(), |_| {}).is_err());
 }
+
+#[test]
+fn growth_ends_where_black_has_only_fouls_left() {
+    let rows = ["XXX.XX", "OOXOOX", "XXOXXO", "OOXOOX", "XXOXXO", "OOXOO."];
+    let stones = rows.concat().into_bytes().into_iter().enumerate().filter(|&(_, sign)| sign != b'.').map(
+        |(cell, sign)| {
+            (tengen::Point::new(cell % 6, cell / 6).unwrap(), tengen::Color::BOTH[usize::from(sign == b'O')])
+        },
+    );
+    let (rule, size) = (tengen::Rule::Renju, "6".parse().unwrap());
+    let position = tengen::Position::from_stones(rule, size, stones, tengen::Color::White).unwrap();
+    let ((_folder, mut book), mut options) = (crate::new_book(), tengen::book::GrowOptions::default());
+    options.searches = Some(50);
+    let growth = book.grow(&position, options, &tengen::Stop::default(), |_| {}).unwrap();
+    assert!(growth.value.unwrap().is_proven && book.proof(&position).unwrap().is_some(), "{growth:?}");
+}

@@ -80,3 +80,22 @@ fn the_book_is_off_until_the_settings_name_one() {
     assert!(is_on_the_rim("book = 'my.book'"));
     assert!(!is_on_the_rim("") && !is_on_the_rim("book = 'missing.book'"));
 }
+
+#[test]
+fn a_merge_joins_comments_and_a_letter_in_a_game_file_is_no_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let [ours, theirs, game] = ["1.db", "2.db", "a.sgf"].map(|name| folder.path().join(name));
+    told(&theirs, "yxedittextdatabase \"theirs\"7,7\ndone\nyxedittvddatabase 6 0 50 30\n7,7\ndone\n");
+    let script = format!(
+        "yxedittextdatabase \"mine\"7,7\ndone\nyxdbmerge\n{}\nyxquerydatabasetext\n7,7\ndone\n",
+        theirs.display()
+    );
+    let text =
+        transcript(format!("START 15\nINFO rule 2\nyxsetdatabase\n{}\n{script}END\n", ours.display()), None)
+            .concat();
+    assert!(text.contains("\"mine") && text.contains("theirs\""), "{text}");
+
+    fs::write(&game, "(;GM[4]SZ[15];B[hh]LB[hi:a])").unwrap();
+    let drawn = told(&ours, &format!("yxlibtodb\n{}\nyxquerydatabaseall\n7,7\ndone\n", game.display()));
+    assert!(drawn.iter().any(|line| line.starts_with("7 8 ") && line.ends_with(" a")), "{drawn:?}");
+}

@@ -153,10 +153,8 @@ impl<'a> Graph<'a> {
         let vertex = &self.vertices[&id];
         if let Some(plies) = analyses.iter().filter_map(|next| next.proven).filter(|&plies| plies < 0).max() {
             self.prove(id, 1 - plies);
-        } else if analyses.iter().all(|next| next.proven.is_some())
-            && vertex.position.legal_moves().next().is_some()
-        {
-            // With no move that stops a five, that five is the second ply.
+        } else if analyses.iter().all(|next| next.proven.is_some()) {
+            // With no move that stops a five, that five is the second ply. With only fouls left, Black has lost as soon.
             self.prove(id, -1 - analyses.iter().filter_map(|next| next.proven).max().unwrap_or(1));
         } else if let Some(rest) = self.rest_score(id) {
             let listed =
@@ -190,7 +188,7 @@ impl<'a> Graph<'a> {
             for (id, proof) in std::mem::take(&mut self.new_proofs) {
                 self.vertex(id).analysis.proof = Some(book.store_proof(&proof)?);
             }
-            self.new_moves.drain(..).try_for_each(|(id, cell)| book.note_move(id, cell, None))?;
+            self.new_moves.drain(..).try_for_each(|(id, cell)| book.note_move(id, cell, None, None))?;
             let mut changed = std::mem::take(&mut self.changed).into_iter().map(|id| &self.vertices[&id]);
             changed.try_for_each(|vertex| book.set_analysis(&vertex.position, &vertex.analysis))
         })?;

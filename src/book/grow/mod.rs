@@ -149,8 +149,8 @@ impl Run<'_> {
                 saved = Instant::now();
             }
         }
-        let mut earlier = self.position.clone();
-        while earlier.undo().is_some() && earlier.outcome().is_none() {
+        let (mut earlier, set_up) = (self.position.clone(), self.position.stones_set_up());
+        while earlier.moves().len() > set_up && earlier.undo().is_some() && earlier.outcome().is_none() {
             let id = graph.load(&earlier)?;
             graph.refresh(id)?;
         }

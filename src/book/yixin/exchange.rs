@@ -7,7 +7,7 @@ use rusqlite::params;
 
 use super::file::{read_entries, write_entries};
 use super::key::Key;
-use super::record::{YixinRecord, label};
+use super::record::{MAX_COMMENT_BYTES, YixinRecord, label};
 use crate::book::analysis::{Analysis, COLUMNS};
 use crate::book::error::{BookError, Failure, Result, public};
 use crate::book::keys::{Keys, unpack};
@@ -87,7 +87,7 @@ impl Book {
         self.offer_mark(position, Some(record.label()).filter(|&mark| mark > label::NULL))?;
         for (point, text) in record.board_texts.iter().filter(|(point, _)| position.is_empty(*point)) {
             let keys = Keys::of(position);
-            self.note_move(keys.id(), keys.cell(*point), Some(&decoder.decode(text)))?;
+            self.note_move(keys.id(), keys.cell(*point), Some(&decoder.decode(text)), None)?;
         }
         Ok(())
     }
@@ -100,9 +100,14 @@ impl Book {
         mark: Option<i8>,
     ) -> Result<YixinRecord> {
         let keys = Keys::of(position);
+        let mut comment = self.comment(keys.id())?;
+        if comment.len() > MAX_COMMENT_BYTES {
+            let end = (0..MAX_COMMENT_BYTES).rfind(|&end| comment.is_char_boundary(end)).unwrap_or(0);
+            comment.replace_range(end.., " [cut short]");
+        }
         let mut record = YixinRecord {
             label: mark.unwrap_or(label::NONE),
-            comment: self.comment(keys.id())?.into(),
+            comment: comment.into(),
             ..YixinRecord::default()
         };
         if let Some(value) = analysis.value() {

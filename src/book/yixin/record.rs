@@ -21,6 +21,8 @@ const MAX_VALUE: i32 = 6000;
 /// Beyond this, a value is 30,000 less the plies to a five, as a score of ours is.
 const FORCED: i32 = 29_500;
 const EXACT: i16 = 3;
+/// With the board texts, a record must fit in 64 KiB.
+pub const MAX_COMMENT_BYTES: usize = 50_000;
 const BOARD_TEXTS: &[u8] = b"@BTXT@";
 /// It ends the board texts, and within a comment is a line break.
 const BREAK: u8 = 8;
@@ -96,6 +98,16 @@ impl YixinRecord {
         bytes
     }
 
+    /// Unless it is there already, or would make the record too long for the file.
+    #[cfg(feature = "cli")]
+    pub fn add_comment(&mut self, text: &[u8]) {
+        let is_there = text.is_empty() || self.comment.windows(text.len()).any(|part| part == text);
+        if !is_there && self.comment.len() + text.len() < MAX_COMMENT_BYTES {
+            self.comment.extend((!self.comment.is_empty()).then_some(b'\n'));
+            self.comment.extend(text);
+        }
+    }
+
     pub fn label(&self) -> i8 {
         self.label.cast_unsigned().to_ascii_lowercase().cast_signed()
     }
@@ -113,7 +125,7 @@ impl YixinRecord {
         self.depth_and_bound = depth.clamp(-8000, 8000) as i16 * 4 + EXACT;
     }
 
-    /// The value on our scale. A win or a loss without a number of moves is as far out as a value goes.
+    /// The value on our scale, unless it is a mere bound. A win or a loss without a number of moves is as far out as a value goes.
     pub fn score(&self) -> Option<i32> {
         let value = i32::from(self.value).clamp(-WIN, WIN);
         let sign = [(label::WIN, -1), (label::LOSS, 1)]
@@ -124,7 +136,7 @@ impl YixinRecord {
             Some(sign) if value * sign > FORCED => Some(value),
             Some(sign) => Some(sign * MAX_VALUE * UNIT / VALUE_UNIT),
             None if value.abs() > FORCED => Some(value),
-            None if self.bound() != 0 => Some(value.clamp(-MAX_VALUE, MAX_VALUE) * UNIT / VALUE_UNIT),
+            None if self.bound() == EXACT => Some(value.clamp(-MAX_VALUE, MAX_VALUE) * UNIT / VALUE_UNIT),
             None => (self.label() == label::DRAW).then_some(0),
         }
     }

@@ -86,12 +86,15 @@ impl Add {
                 .with_context(|| cannot_read(path))?;
         }
         let failure = || format!("cannot add {} to {}", name(path), name(&self.book));
+        let is_yixin = head.starts_with(&LZ4_MAGIC)
+            || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("db"));
+        if self.plies.is_some() && (is_yixin || head == SQLITE_MAGIC) {
+            tell!("warning: {} holds positions and not lines, so --plies does not bound it", name(path));
+        }
         if head == SQLITE_MAGIC {
             let other = open_book(path)?;
             return self.book(book)?.merge(&other).with_context(failure);
-        } else if head.starts_with(&LZ4_MAGIC)
-            || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("db"))
-        {
+        } else if is_yixin {
             let input = open(path)?;
             let added = self.book(book)?.add_yixin(input, self.encoding).with_context(failure)?;
             if added.garbled > 0 {

@@ -13,6 +13,7 @@ use crate::app::atomic_file::save_with;
 use crate::book::yixin::Key;
 use crate::game::Position;
 use crate::grid::Color;
+use crate::record::formats::renlib;
 use crate::record::text::Decoder;
 use crate::record::{Charset, Format, GameFile, ReadOptions, Warning, Writer};
 
@@ -50,14 +51,16 @@ pub fn run(
 fn import_file(store: &mut Store, path: &Path, board: &Position, charset: Option<Charset>) -> Result<String> {
     let options = ReadOptions { size: Some(board.size()), charset, ..ReadOptions::default() };
     // All is read first, so that a damaged file changes nothing.
-    let records = GameFile::new(std::fs::read(path)?, options)?.games().collect::<Result<Vec<_>, _>>()?;
+    let bytes = std::fs::read(path)?;
+    let is_library = bytes.starts_with(renlib::MAGIC);
+    let records = GameFile::new(bytes, options)?.games().collect::<Result<Vec<_>, _>>()?;
     ensure!(
         records.iter().all(|record| record.size == board.size()),
         "it is not for the {} board",
         board.size()
     );
     let empty = Position::new(board.rule(), board.size());
-    let count: usize = records.iter().map(|record| import::import(store, record, &empty)).sum();
+    let count: usize = records.iter().map(|record| import::import(store, record, &empty, is_library)).sum();
     let is_garbled = records.iter().any(|record| record.warnings.contains(&Warning::Undecodable));
     let warning =
         if is_garbled { "; some text is garbled: name its charset with the setting `encoding`" } else { "" };

@@ -9,8 +9,9 @@ use crate::game::Position;
 use crate::record::text::Decoder;
 use crate::record::{Move, NodeId, Record};
 
-/// Takes every line that can be played from this empty board, and returns the number of its moves.
-pub fn import(store: &mut Store, record: &Record, board: &Position) -> usize {
+/// Takes every line that can be played from this empty board, and returns the number of its moves. Only a
+/// library's labels may be results: in any other file `a` is just a letter.
+pub fn import(store: &mut Store, record: &Record, board: &Position, is_library: bool) -> usize {
     let (tree, mut count, mut waiting) = (&record.tree, 0, vec![(NodeId::ROOT, board.clone())]);
     while let Some((id, before)) = waiting.pop() {
         waiting.extend(tree.next_sibling(id).map(|sibling| (sibling, before.clone())));
@@ -24,12 +25,12 @@ pub fn import(store: &mut Store, record: &Record, board: &Position) -> usize {
         }
         count += usize::from(tree[id].turn.is_some());
         if tree[id].turn.is_some() || !notes.comment.is_empty() {
-            store.edit(&position, |record, _| add_comment(record, &notes.comment));
+            store.edit(&position, |record, _| record.add_comment(notes.comment.as_bytes()));
         }
         for (point, text) in &notes.labels {
             let mut next = position.clone();
             if next.play_on(Some(*point)).is_ok() {
-                let result = result_of(text, next.moves().len());
+                let result = result_of(text, next.moves().len()).filter(|_| is_library);
                 store.edit(&next, |record, _| {
                     if let Some(result) =
                         result.clone().filter(|result| authority(result) > authority(record))
@@ -46,26 +47,17 @@ pub fn import(store: &mut Store, record: &Record, board: &Position) -> usize {
     count
 }
 
-/// Unless it is there already, or would make the record too long for the file.
-fn add_comment(record: &mut YixinRecord, text: &str) {
-    let is_there = String::from_utf8_lossy(&record.comment).contains(text);
-    if !is_there && record.comment.len() + text.len() < 50_000 {
-        record.comment.extend((!record.comment.is_empty()).then_some(b'\n'));
-        record.comment.extend(text.as_bytes());
-    }
-}
-
 /// `W` or `L` with the number of the move that makes five, `a` for a win, `c` for a loss, or `v` and a value. All are for
 /// the side whose move leaves these many stones.
 fn result_of(text: &str, stones: usize) -> Option<YixinRecord> {
-    let (letter, number) =
-        (text.chars().next()?, text.get(1..).and_then(|number| number.parse::<i16>().ok()));
+    let (letter, digits) = (text.chars().next()?, text.get(1..)?);
+    let number = if digits.is_empty() { None } else { Some(digits.parse::<i16>().ok()?) };
     let plies = number.map(|five| i32::from(five) - stones as i32).filter(|plies| (1..500).contains(plies));
     let (label, value) = match letter {
         'W' => (label::WIN, plies.map(|plies| (plies - WIN) as i16)),
         'L' => (label::LOSS, plies.map(|plies| (WIN - plies) as i16)),
-        'a' => (label::WIN, None),
-        'c' => (label::LOSS, None),
+        'a' if number.is_none() => (label::WIN, None),
+        'c' if number.is_none() => (label::LOSS, None),
         'v' => (label::NONE, Some(-number?.clamp(-6000, 6000))),
         'm' => (label::NONE, Some(number?.clamp(-6000, 6000))),
         _ => return None,

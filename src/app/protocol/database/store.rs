@@ -83,16 +83,21 @@ impl Store {
         was_there
     }
 
-    /// The better result stays, and texts fill gaps.
+    /// The better result stays, board texts fill gaps, and comments are joined.
     pub fn merge(&mut self, key: &[u8], other: YixinRecord) {
-        let ours = self.get_by_key(key).unwrap_or_default();
+        let mut ours = self.get_by_key(key).unwrap_or_default();
+        let comment = if ours.comment.is_empty() {
+            other.comment.clone()
+        } else {
+            ours.add_comment(&other.comment);
+            ours.comment.clone()
+        };
         let [better, worse] =
             if authority(&other) > authority(&ours) { [other, ours] } else { [ours, other] };
         let is_missing =
             |(cell, _): &(Point, Vec<u8>)| better.board_texts.iter().all(|(known, _)| known != cell);
         let board_texts =
             [better.board_texts.clone(), worse.board_texts.into_iter().filter(is_missing).collect()].concat();
-        let comment = if better.comment.is_empty() { worse.comment } else { better.comment };
         self.set(key, &YixinRecord { board_texts, comment, ..better });
     }
 
