@@ -182,3 +182,62 @@ fn the_engine_varies_its_openings() {
         assert!(offers.len() > 2, "{rule:?}");
     }
 }
+
+#[test]
+fn each_prompt_names_the_stone_its_place_and_what_follows() {
+    let prompts = |rule, actions: &str| {
+        let mut opening = Opening::new(rule, Position::new(Rule::Renju, Size::default())).unwrap();
+        let mut prompts = vec![opening.prompt().unwrap()];
+        for word in actions.split(' ') {
+            let action = match word {
+                "black" | "white" => Action::Take(if word == "black" { Black } else { White }),
+                "add" => Action::AddTwo,
+                "ten" => Action::OfferTen,
+                _ => word.parse().map_or_else(|_| Action::Cell(word.parse().unwrap()), Action::Declare),
+            };
+            opening.apply(action).unwrap();
+            prompts.extend(opening.prompt());
+        }
+        prompts
+    };
+    assert_eq!(
+        prompts(Taraguchi10, "h8 black h9 white i9 black g7 ten b1")[1..],
+        [
+            "Pick a colour. White then places stone 2.",
+            "Place a white stone, next to h8. Your opponent then picks a colour.",
+            "Pick a colour. Black then places stone 3.",
+            "Place a black stone, in the central 5x5. Your opponent then picks a colour.",
+            "Pick a colour. White then places stone 4.",
+            "Place a white stone, in the central 7x7. Your opponent then picks a colour, or an offer of ten fifth moves.",
+            "Pick a colour. Black then places stone 5. Or stay Black and offer ten fifth moves, for your opponent to keep one.",
+            "Offer a black fifth move, 1 of 10, anywhere that mirrors no other. Your opponent then keeps one.",
+            "Offer a black fifth move, 2 of 10, anywhere that mirrors no other. Your opponent then keeps one.",
+        ]
+    );
+    for (rule, actions, last) in [
+        (Swap2, "h8 a1 i9 add", "Place a white stone, 1 of 2, anywhere. Your opponent then picks a colour."),
+        (Swap1, "h8", "Pick a colour. White then moves, and the colours are settled."),
+        (
+            LongPro,
+            "h8 h9",
+            "Place a black stone, at least 4 lines from h8. Your opponent then moves as White, in ordinary play.",
+        ),
+        (
+            Soosyrv8,
+            "h8 h9 i9 white",
+            "Place a white stone, anywhere. You then say how many fifth moves Black must offer.",
+        ),
+        (
+            Yamaguchi,
+            "h8 h9 i9 3 black",
+            "Place a white stone, anywhere. Your opponent then offers 3 fifth moves.",
+        ),
+        (
+            Rif,
+            "h8 h9 i9 white g7 a1 a2",
+            "Keep one of the black fifth moves, and the others go. You then move as White, in ordinary play.",
+        ),
+    ] {
+        assert_eq!(prompts(rule, actions).last().unwrap(), last);
+    }
+}

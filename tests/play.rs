@@ -213,3 +213,37 @@ fn tic_tac_toe_is_played() {
     assert_in_order(&text, &["The computer plays E5.", "X wins"]);
     assert!(transcript("tictactoe play", "A1, quit, y").ends_with("O wins: X left.\n"));
 }
+
+#[test]
+fn a_draw_needs_the_other_side_and_an_opening_explains_itself() {
+    let text = transcript(PEOPLE, "h8, draw, n, i9, draw, y");
+    assert_in_order(
+        &text,
+        &["Does Black agree", "The draw is declined.", "Does White agree", "Draw: the players agreed"],
+    );
+    assert_in_order(&transcript("play --level 1", "h8, draw"), &["The draw is declined."]);
+    let text = transcript(&format!("{PEOPLE} --opening swap"), "h8");
+    assert_in_order(&text, &["Place a black stone, 1 of 3", "Place a white stone, 2 of 3"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn at_a_terminal_ctrl_d_asks_before_it_leaves() {
+    use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+    use std::io::Write;
+
+    let games = [
+        (PEOPLE, "h8", "i9", "Move 3."),
+        ("tictactoe play --computer none", "b2", "a1", "O _ _"),
+        ("flip play", "4", "hint", "Hint: pick"),
+    ];
+    for (words, first, second, gone_on) in games {
+        let keyboard = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+        grantpt(&keyboard).and(unlockpt(&keyboard)).unwrap();
+        let terminal = fs::File::open(ptsname(&keyboard, Vec::new()).unwrap().to_str().unwrap()).unwrap();
+        let (mut keyboard, folder) = (fs::File::from(keyboard), tempfile::tempdir().unwrap());
+        write!(keyboard, "{first}\n\x04n\n{second}\n\x04y\n").unwrap();
+        let output = command(words).current_dir(&folder).stdin(terminal).output().unwrap();
+        assert_in_order(&String::from_utf8(output.stdout).unwrap(), &["[y/N] n", gone_on, "[y/N] y"]);
+    }
+}

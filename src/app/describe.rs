@@ -1,8 +1,11 @@
 //! What the terminal and the browser both tell a player.
 
+use std::io;
+
 use crate::game::{Foul, Position};
 use crate::grid::{Color, Point};
 use crate::opening::Action;
+use crate::record::{Format, Record, Writer};
 
 /// The cells that the side to move may not take, and why.
 pub fn fouls(position: &Position) -> impl Iterator<Item = (Point, Foul)> {
@@ -17,4 +20,11 @@ pub fn fouls(position: &Position) -> impl Iterator<Item = (Point, Foul)> {
 /// As in `h8` or `add two stones, g7, k9`.
 pub fn in_words(actions: &[Action]) -> String {
     actions.iter().map(Action::to_string).collect::<Vec<_>>().join(", ")
+}
+
+/// The file of a game that a player saves. It names its rule, since it may be loaded beside any other.
+pub fn saved_game(record: &Record, format: Format) -> io::Result<Vec<u8>> {
+    let mut writer = Writer::new(Vec::new(), format).stating_rule();
+    writer.write(record)?;
+    Ok(writer.finish()?.0)
 }

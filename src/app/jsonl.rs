@@ -5,15 +5,15 @@ use serde_json::Value;
 
 use crate::game::Error;
 
-/// The header, and the later lines that are not blank, each with its number.
+/// The header, of any version up to `newest`, and the later lines that are not blank, each with its number.
 pub fn read<'a, Header: DeserializeOwned>(
     text: &'a str,
     format: &str,
-    version: u32,
+    newest: u32,
 ) -> Result<(Header, impl Iterator<Item = (usize, &'a str)>), Error> {
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
     let (number, first) = lines.next().unwrap_or((1, ""));
-    Ok((header(first, format, version).map_err(|error| error.in_line(number))?, lines))
+    Ok((header(first, format, newest).map_err(|error| error.in_line(number))?, lines))
 }
 
 /// The parser's own "line 1" would mislead, so an error gives only the column.
@@ -25,12 +25,13 @@ pub fn parse<T: DeserializeOwned>(line: &str) -> Result<T, Error> {
 }
 
 /// The version is judged first, since another version may have other keys.
-fn header<T: DeserializeOwned>(line: &str, format: &str, version: u32) -> Result<T, Error> {
+fn header<T: DeserializeOwned>(line: &str, format: &str, newest: u32) -> Result<T, Error> {
     let cause = match parse::<Value>(line) {
         Err(error) => format!("it is not the header of a {format} file: {error}"),
         Ok(value) if value["format"] != format => format!("it is not the header of a {format} file"),
-        Ok(value) if value["version"] != version => {
-            format!("its version is {}, and this program reads {version}", value["version"])
+        Ok(value) if !(1..=newest).any(|version| value["version"] == version) => {
+            let known = if newest == 1 { "" } else { "up to " };
+            format!("its version is {}, and this program reads {known}{newest}", value["version"])
         }
         Ok(_) => return parse(line),
     };

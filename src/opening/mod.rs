@@ -24,6 +24,7 @@ mod even;
 mod fifths;
 mod file;
 mod judge;
+mod prompt;
 mod random;
 mod referee;
 mod rules;
@@ -33,6 +34,7 @@ mod strategy;
 mod taraguchi;
 
 pub use decision::Decision;
+pub(crate) use decision::EVEN;
 pub use even::even_out;
 #[cfg(feature = "cli")]
 pub(crate) use file::parse_cut_openings;

@@ -87,6 +87,31 @@ impl OpeningRule {
             [self as usize]
     }
 
+    /// The rule in one line.
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Swap => "Three stones anywhere, and the opponent picks a colour",
+            Self::Swap2 => {
+                "Three stones anywhere; the opponent picks a colour, or adds two and hands the choice back"
+            }
+            Self::Rif => {
+                "Three central stones and a swap; Black then offers two fifth moves, and White keeps one"
+            }
+            Self::Soosyrv8 => {
+                "Three central stones and a swap; White asks for 1 to 8 fifth moves, and Black may swap again"
+            }
+            Self::Taraguchi10 => {
+                "A chance to swap after each of five stones; for the fifth, Black may offer ten"
+            }
+            Self::Yamaguchi => {
+                "Three central stones and a number; after a swap, Black offers that many fifth moves"
+            }
+            Self::Swap1 => "One stone anywhere, and the opponent picks a colour",
+            Self::Pro => "Black starts in the centre, and its second stone is at least three lines away",
+            Self::LongPro => "Black starts in the centre, and its second stone is at least four lines away",
+        }
+    }
+
     /// Whether the first three stones make a named opening, and the fifth is picked from several.
     pub(super) fn has_fifths(self) -> bool {
         matches!(self, Self::Rif | Self::Soosyrv8 | Self::Yamaguchi | Self::Taraguchi10)

@@ -5,10 +5,12 @@ use std::time::Duration;
 use super::{Game, Seat};
 use crate::engine::{Engine, Limits, Stop};
 use crate::game::Error;
-use crate::opening::Action;
+use crate::opening::{Action, EVEN, Player};
 
 const HINT_LEVEL: u8 = 10;
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
+/// With fewer stones the engine plays on however it stands, or White would take a draw at move 2.
+const STONES_FOR_A_DRAW: usize = 20;
 
 impl Game {
     /// The level at which the engine acts for the player whose turn it is. For a person, who may ask for a
@@ -41,11 +43,29 @@ impl Game {
         })
     }
 
+    /// Whether the engine, as this player, would take a draw: from the 20th stone on, unless it stands better.
+    pub fn accepts_draw(
+        &self,
+        player: Player,
+        engine: &mut Engine,
+        limits: &Limits,
+        stop: &Stop,
+    ) -> Result<bool, Error> {
+        self.turn().ok_or(Error::GameOver)?;
+        if self.position().moves().len() < STONES_FOR_A_DRAW {
+            return Ok(false);
+        }
+        engine.set_level(HINT_LEVEL)?;
+        let limits = limits.clone().or_time(DEFAULT_TIME).for_analysis();
+        let score = engine.search(self.position(), &limits, stop, |_| {})?.score().value();
+        Ok(if self.turn() == Some(player) { score } else { -score } <= EVEN)
+    }
+
     /// Takes all the actions that [`Self::think`] gave, or none. Unlike [`Self::act`] it plays a foul, which loses:
     /// the engine names one only when every free cell is one.
     pub fn act_as_engine(&mut self, actions: &[Action]) -> Result<(), Error> {
         let mut next = self.clone();
-        actions.iter().try_for_each(|&action| next.act(action).or_else(|_| next.apply(action)))?;
+        actions.iter().try_for_each(|&action| next.act(action).or_else(|_| next.apply(action, None)))?;
         *self = next;
         Ok(())
     }

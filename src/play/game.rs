@@ -20,6 +20,15 @@ pub enum Forfeit {
     OutOfTime,
 }
 
+/// One action, and who took it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Taken {
+    player: Player,
+    action: Action,
+    /// What the clocks showed, before any increment. A move that came with the set-up has none.
+    clocks: Option<[Duration; 2]>,
+}
+
 /// A game from its set-up to its end. Colours change hands in an opening, so seats and clocks belong to a [`Player`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
@@ -27,9 +36,10 @@ pub struct Game {
     /// Kept when it is over, since it knows who holds which colour.
     opening: Option<Opening>,
     position: Position,
-    actions: Vec<(Player, Action)>,
+    actions: Vec<Taken>,
     clocks: Option<[Duration; 2]>,
     forfeit: Option<(Player, Forfeit)>,
+    is_agreed_draw: bool,
 }
 
 impl Game {
@@ -45,9 +55,17 @@ impl Game {
         let position = setup.start.position()?;
         let opening = setup.opening.map(|rule| Opening::new(rule, position.clone())).transpose()?;
         let clocks = setup.clock.map(|clock| [clock.time(); 2]);
-        let mut game = Self { setup, opening, position, actions: Vec::new(), clocks, forfeit: None };
+        let mut game = Self {
+            setup,
+            opening,
+            position,
+            actions: Vec::new(),
+            clocks,
+            forfeit: None,
+            is_agreed_draw: false,
+        };
         for (index, point) in moves.into_iter().flatten().enumerate() {
-            game.apply(Action::Cell(point)).map_err(|error| error.in_move(index))?;
+            game.apply(Action::Cell(point), None).map_err(|error| error.in_move(index))?;
         }
         Ok(game)
     }
@@ -57,14 +75,19 @@ impl Game {
     pub fn resume(setup: Setup, actions: impl IntoIterator<Item = Action>) -> Result<Self, Error> {
         let mut game = Self::new(setup)?;
         for (index, action) in actions.into_iter().enumerate() {
-            game.apply(action).map_err(|error| error.in_move(index))?;
+            game.apply(action, None).map_err(|error| error.in_move(index))?;
         }
         Ok(game)
     }
 
     /// All that the players have done, in order.
     pub fn actions(&self) -> impl Iterator<Item = Action> {
-        self.actions.iter().map(|&(_, action)| action)
+        self.actions.iter().map(|taken| taken.action)
+    }
+
+    /// The same, each with the player who did it.
+    pub fn history(&self) -> impl DoubleEndedIterator<Item = (Player, Action)> + ExactSizeIterator {
+        self.actions.iter().map(|taken| (taken.player, taken.action))
     }
 
     /// Sets a player's clock, if there are clocks.
@@ -87,7 +110,7 @@ impl Game {
         {
             return Err(Error::Forbidden(point, foul));
         }
-        self.apply(action)?;
+        self.apply(action, self.clocks)?;
         if let (Some(clocks), Some(clock)) = (&mut self.clocks, self.setup.clock)
             && self.opening.as_ref().and_then(Opening::turn).is_none_or(|(next, _)| next != player)
         {
@@ -97,7 +120,7 @@ impl Game {
     }
 
     /// As [`Self::act`], but a foul is played and loses, as it may in a game file.
-    pub(super) fn apply(&mut self, action: Action) -> Result<(), Error> {
+    pub(super) fn apply(&mut self, action: Action, clocks: Option<[Duration; 2]>) -> Result<(), Error> {
         let player = self.turn().ok_or(Error::GameOver)?;
         match (self.opening.as_mut().filter(|opening| opening.turn().is_some()), action) {
             (Some(opening), _) => {
@@ -107,27 +130,45 @@ impl Game {
             (None, Action::Cell(point)) => self.position.play(point)?,
             (None, _) => return Err(Error::WrongStep(Step::Place(1).to_string())),
         }
-        self.actions.push((player, action));
+        self.actions.push(Taken { player, action, clocks });
         Ok(())
     }
 
     /// Takes back one action between people. Against an engine it goes back to the person's last one.
     pub fn undo(&mut self) -> Result<(), Error> {
-        let refusal = if self.forfeit.is_some() { Error::GameOver } else { Error::NothingToUndo };
-        let kept = self.undo_to().ok_or(refusal)?;
-        *self = Self { clocks: self.clocks, ..Self::resume(self.setup.clone(), self.actions().take(kept))? };
-        Ok(())
+        self.take_back(self.undo_length().unwrap_or(0))
     }
 
     /// Whether [`Self::undo`] would succeed.
     pub fn can_undo(&self) -> bool {
-        self.undo_to().is_some()
+        self.undo_length().is_some() && !self.ended_off_the_board()
     }
 
-    /// How many actions an undo would leave.
-    fn undo_to(&self) -> Option<usize> {
-        let is_own = |&(player, _): &(Player, Action)| self.seat(player) == Seat::Person;
-        self.actions.iter().rposition(is_own).filter(|_| self.forfeit.is_none())
+    fn undo_length(&self) -> Option<usize> {
+        Some(self.history().rev().position(|(player, _)| self.seat(player) == Seat::Person)? + 1)
+    }
+
+    /// Takes back the last `count` actions, and sets the clocks to what they showed when the first of those was taken.
+    pub fn take_back(&mut self, count: usize) -> Result<(), Error> {
+        if self.ended_off_the_board() {
+            return Err(Error::GameOver);
+        }
+        let kept = self.actions.len().checked_sub(count).filter(|_| count > 0).ok_or(Error::NothingToUndo)?;
+        let clocks = self.actions[kept..].iter().find_map(|taken| taken.clocks).or(self.clocks);
+        let earlier = Self::resume(self.setup.clone(), self.actions().take(kept))?;
+        *self = Self { clocks, actions: self.actions[..kept].to_vec(), ..earlier };
+        Ok(())
+    }
+
+    fn ended_off_the_board(&self) -> bool {
+        self.forfeit.is_some() || self.is_agreed_draw
+    }
+
+    /// Ends the game as a draw. Getting both players to agree is the caller's business.
+    pub fn draw(&mut self) -> Result<(), Error> {
+        self.turn().ok_or(Error::GameOver)?;
+        self.is_agreed_draw = true;
+        Ok(())
     }
 
     /// Ends the game as a loss for this player, whoever is to move.
@@ -170,7 +211,7 @@ impl Game {
 
     /// The opening, while it lasts.
     pub fn opening(&self) -> Option<&Opening> {
-        self.opening.as_ref().filter(|opening| opening.turn().is_some() && self.forfeit.is_none())
+        self.opening.as_ref().filter(|opening| opening.turn().is_some() && !self.ended_off_the_board())
     }
 
     pub(super) fn opening_notes(&self) -> OpeningNotes {
@@ -223,8 +264,9 @@ impl Game {
         self.forfeit
     }
 
-    /// How the game ended, on the board or by a forfeit, if it has.
+    /// How the game ended, on the board, by a forfeit or by agreement, if it has.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.forfeit.map(|(loser, _)| Outcome::Win(!self.color(loser))).or(self.position.outcome())
+        let forfeited = self.forfeit.map(|(loser, _)| Outcome::Win(!self.color(loser)));
+        forfeited.or(self.is_agreed_draw.then_some(Outcome::Draw)).or(self.position.outcome())
     }
 }

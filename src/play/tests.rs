@@ -70,3 +70,31 @@ fn engines_finish_a_game_under_every_opening_rule() {
         assert!(record.result.is_some() && record.position().unwrap().outcome() == record.result);
     }
 }
+
+#[test]
+fn an_undo_takes_back_the_increment_and_the_time_since() {
+    let mut game =
+        Game::new(Setup { clock: "1+30".parse().ok(), ..setup([Seat::Person, Seat::Engine(1)]) }).unwrap();
+    for left in [59, 58, 57] {
+        game.elapse(Duration::from_secs(1));
+        play(&mut game, "h8 i9");
+        game.elapse(Duration::from_secs(80));
+        game.undo().unwrap();
+        assert_eq!(Player::BOTH.map(|player| game.time_left(player).unwrap().as_secs()), [left, 60]);
+    }
+}
+
+#[test]
+fn an_agreed_draw_is_final_and_the_engine_takes_one_only_if_it_is_no_better() {
+    let accepts = |game: &Game, player| {
+        game.accepts_draw(player, &mut Engine::new(), &Limits::default().with_nodes(2000), &Stop::default())
+    };
+    let mut game = Game::new(setup([Seat::Person; 2])).unwrap();
+    play(&mut game, "h8 a1 i8 d1 j8 g1 k8");
+    assert_eq!(accepts(&game, Player::Second), Ok(false));
+    play(&mut game, "j1 a15 m1 d15 a4 g15 a7 j15 a10 m15 o4 o10 o7");
+    assert_eq!(Player::BOTH.map(|player| accepts(&game, player)), [Ok(false), Ok(true)]);
+    game.draw().unwrap();
+    assert_eq!(game.status(), "Draw: the players agreed");
+    assert!(game.undo().is_err() && game.draw().is_err() && game.resign(Player::First).is_err());
+}

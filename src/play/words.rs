@@ -33,6 +33,7 @@ impl Game {
         match (self.position().winning_line().as_slice(), self.outcome()) {
             (line @ [first, .., last], _) => format!("{} in a row from {first} to {last}", line.len()),
             (_, Some(Outcome::Win(_))) => "Black played a foul".into(),
+            _ if self.position().outcome().is_none() => "the players agreed".into(),
             _ => "the board is full".into(),
         }
     }

@@ -106,6 +106,7 @@ pub struct Writer<W> {
     format: Format,
     /// The rule and board of the last game.
     before: Option<(Rule, Size)>,
+    states_rule: bool,
     library: Library,
     charset: Charset,
     left_out: LeftOut,
@@ -118,6 +119,7 @@ impl<W: Write> Writer<W> {
             output,
             format,
             before: None,
+            states_rule: false,
             library: Library::default(),
             charset: Charset(UTF_8),
             left_out: LeftOut::default(),
@@ -131,6 +133,13 @@ impl<W: Write> Writer<W> {
         Self { charset, ..self }
     }
 
+    /// Makes a move list name its rule and board even if they are freestyle and 15x15, for a file that may be opened
+    /// where others are the default.
+    #[must_use]
+    pub fn stating_rule(self) -> Self {
+        Self { states_rule: true, ..self }
+    }
+
     /// Adds a game. If the format cannot hold its main line, nothing is written, and the error is an
     /// `InvalidInput` around that of [`Format::check`].
     pub fn write(&mut self, record: &Record) -> io::Result<()> {
@@ -142,7 +151,7 @@ impl<W: Write> Writer<W> {
             Format::Lib => self.library.add(record, &mut self.left_out),
             Format::Psq => psq::write(&mut self.output, record)?,
             Format::Pgn => pgn::write(&mut self.output, record, &record.main_line())?,
-            Format::Moves => list::write(&mut self.output, &record.main_line(), before)?,
+            Format::Moves => list::write(&mut self.output, &record.main_line(), before, self.states_rule)?,
         }
         Ok(())
     }

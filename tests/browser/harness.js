@@ -1,20 +1,25 @@
-// Starts `tengen serve` and a headless Chromium. TENGEN and CHROMIUM name other programs than the usual ones.
+// Starts `tengen serve` and a headless Chromium or, with BROWSER=firefox-esr, that program over WebDriver BiDi.
+// TENGEN and CHROMIUM name other programs than the usual ones.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, afterEach, before } from "node:test";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 
 const program = process.env.TENGEN ?? fileURLToPath(new URL("../../target/debug/tengen", import.meta.url));
 export const folder = mkdtempSync(join(tmpdir(), "tengen-browser-"));
-export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
+const IS_FIREFOX = process.env.BROWSER === "firefox-esr";
+/** @type {(width: number, height: number) => BrowserContextOptions & {viewport: {width: number, height: number}}} */
+export const phone = (width, height) => ({ viewport: { width, height }, ...(IS_FIREFOX ? {} : { hasTouch: true, isMobile: true, deviceScaleFactor: 2 }) });
+export const PHONE = phone(390, 844);
 
 export const MARKUP = "<img src=x onerror=f()>";
 /** Black's j8 makes two open threes. The server's book has proven it. */
@@ -32,10 +37,19 @@ let address;
 /** @type {Browser} */
 let browser;
 
-/** @param {string} port */
-async function serve(port) {
-  const flags = ["--port", port, "--data", join(folder, "tables"), "--time-ms", "100", "--max-time-ms", "6000", "--book", join(folder, "book")];
-  const { stdout } = (server = spawn(program, ["serve", ...flags], { stdio: ["ignore", "pipe", "inherit"] }));
+let skippedHours = 0;
+
+/**
+ * Moves the server's date on. Only a debug build listens.
+ * @param {number} hours
+ */
+export const skip = (hours) => writeFileSync(join(folder, "hours"), String((skippedHours += hours)));
+
+/** @type {(port: string, flags?: string[]) => Promise<void>} */
+async function serve(port, flags = ["--time-ms", "100"]) {
+  const words = ["serve", "--port", port, "--data", join(folder, "tables"), "--max-time-ms", "6000", "--book", join(folder, "book"), ...flags];
+  const env = { ...process.env, TENGEN_SKIPPED_HOURS: join(folder, "hours") };
+  const { stdout } = (server = spawn(program, words, { env, stdio: ["ignore", "pipe", "inherit"] }));
   const [line] = await once(createInterface(stdout), "line");
   address = new URL(line.split(" ").at(-1));
 }
@@ -45,18 +59,51 @@ async function kill() {
   await once(server, "exit");
 }
 
-export async function restartServer() {
+/** @type {(flags?: string[], meanwhile?: () => Promise<unknown>) => Promise<void>} */
+export async function restartServer(flags, meanwhile) {
   await kill();
-  await serve(address.port);
+  try {
+    await meanwhile?.();
+  } finally {
+    await serve(address.port, flags);
+  }
+}
+
+/** A way to the server that can stall: bytes are swallowed, and no connection closes. */
+export async function relay() {
+  /** @type {Set<import("node:net").Socket>[]} */
+  const [sockets, stalled] = [new Set(), new Set()];
+  let isStalled = false;
+  const door = createServer((near) => {
+    const far = connect(Number(address.port), address.hostname);
+    for (const [from, to] of [[near, far], [far, near]]) {
+      sockets.add(from);
+      if (isStalled) stalled.add(from);
+      from.on("data", (bytes) => stalled.has(from) || to.write(bytes)).on("error", () => {});
+      from.on("close", () => stalled.has(from) || to.destroy()).unref();
+    }
+  });
+  await once(door.listen(0, "127.0.0.1").unref(), "listening");
+  return {
+    origin: `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (door.address()).port}`,
+    stall() {
+      isStalled = true;
+      for (const socket of sockets) stalled.add(socket);
+    },
+    /** New connections pass again. */
+    mend: () => (isStalled = false),
+  };
 }
 
 before(async () => {
   writeFileSync(join(folder, "games.sgf"), `(;GM[4]PB[${MARKUP}]PW[Bo]RE[B+R];B[hh];W[ii];B[jh])(;GM[4]PB[Cy]PW[Bo]RE[W+R];B[hh];W[gg])(;GM[4]PB[Cy]RE[0];B[hh];W[hi])`);
   tengen("book", "add", "book", "games.sgf");
   tengen("book", "grow", "book", CROSSING_TWOS, "--searches", "20");
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((place) => join(place, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  [browser] = await Promise.all([chromium.launch({ executablePath, args: ["--disable-gpu"] }), serve("0")]);
+  const find = (/** @type {string} */ name) => (process.env.PATH ?? "").split(delimiter).map((place) => join(place, name)).find(existsSync);
+  const launched = IS_FIREFOX
+    ? firefox.launch({ channel: "moz-firefox", executablePath: find("firefox-esr") })
+    : chromium.launch({ executablePath: process.env.CHROMIUM ?? find("chromium"), args: ["--disable-gpu"] });
+  [browser] = await Promise.all([launched, serve("0")]);
 });
 
 afterEach(async () => {
@@ -77,8 +124,12 @@ export async function visit(path, options = {}) {
   const page = await (await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options })).newPage();
   page.on("pageerror", (error) => troubles.push(error.message));
   page.on("console", (message) => /Content Security Policy/.test(message.text()) && troubles.push(message.text()));
-  page.on("request", (request) => /^(file|blob):/.test(request.url()) || request.url().startsWith(address.href) || troubles.push(request.url()));
-  await page.goto(new URL(path, address).href);
+  page.on("console", (message) => /^(Type|Reference|Syntax)Error/.test(message.text()) && troubles.push(message.text()));
+  const url = new URL(path, address);
+  const isOwn = (/** @type {string} */ asked) => /^(file|blob):/.test(asked) || [url.origin, address.origin].includes(new URL(asked).origin);
+  page.on("request", (request) => isOwn(request.url()) || troubles.push(request.url()));
+  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 30_000));
+  await page.goto(url.href, { timeout: 30_000 });
   return page;
 }
 
@@ -88,7 +139,7 @@ export async function visit(path, options = {}) {
  */
 export async function newGame(page, choices) {
   for (const [id, value] of Object.entries(choices)) {
-    await (["name", "size", "minutes"].includes(id) ? page.fill(`#${id}`, value) : page.selectOption(`#${id}`, value));
+    await (["name", "size", "minutes", "increment", "ply"].includes(id) ? page.fill(`#${id}`, value) : page.selectOption(`#${id}`, value));
   }
   await page.click("#start");
   await page.locator("#board .grid").waitFor();
@@ -114,7 +165,7 @@ export async function click(page, cell) {
   /** @type {(board: SVGSVGElement, at: typeof point) => typeof point} */
   const place = (board, at) => DOMPoint.fromPoint(at).matrixTransform(board.getScreenCTM() ?? undefined).toJSON();
   const { x, y } = await page.locator("#board").evaluate(place, point);
-  await (page.viewportSize()?.width === PHONE.viewport.width ? page.touchscreen.tap(x, y) : page.mouse.click(x, y));
+  await ((await page.evaluate(() => navigator.maxTouchPoints)) ? page.touchscreen.tap(x, y) : page.mouse.click(x, y));
 }
 
 /** @type {(page: Page, cell: string) => Promise<void>} */

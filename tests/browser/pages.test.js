@@ -1,5 +1,6 @@
 // The pages, as people use them.
 import assert from "node:assert/strict";
+import { EventEmitter, once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -70,7 +71,7 @@ test("two players and a watcher, with undo, a reload, a restart of the server, r
   await press(black, "Decline");
   await reads(white, "#notes", "declines");
   await press(white, "Undo");
-  await reads(watcher, "#asked", "asks to take a move back");
+  await reads(watcher, "#asked", "Second asks to take back Second's k9.");
   await Promise.all([look(white, "table-phone"), look(watcher, "table-dark")]);
   await press(black, "Agree");
   await counts(watcher, ".stone", 7);
@@ -99,8 +100,8 @@ test("two players and a watcher, with undo, a reload, a restart of the server, r
   await black.click("#yes");
   await reads(black, "h1", "New game");
   await reads(watcher, "#status", "White wins: Black left the game");
-  await press(watcher, "Take Black");
-  await reads(watcher, ".seat.black", "you");
+  await press(watcher, "Take this seat");
+  await reads(watcher, ".seat.black", "next: you");
 });
 
 test("an RIF opening", async () => {
@@ -115,7 +116,7 @@ test("an RIF opening", async () => {
   await click(page, "i7");
   await reads(page, "#toast", "i7 is the same as g7 under symmetry");
   await click(page, "g9");
-  await reads(page, "#status", "White to keep one of the fifth moves");
+  await reads(page, "#prompt", "Keep one of the black fifth moves");
   assert.deepEqual(await cells(page, ".fifth"), ["g7", "g9"]);
   await look(page, "rif");
   await play(page, "g9");
@@ -124,7 +125,7 @@ test("an RIF opening", async () => {
   await page.goto(new URL("/", page.url()).href);
   await newGame(page, { opponent: "engine", side: "1" });
   await press(page, "Take White");
-  await reads(page, "#status", "White to place a stone");
+  await reads(page, "#prompt", "Place a white stone");
   await play(page, "a1");
   await counts(page, ".fifth", 2);
   await play(page, (await cells(page, ".fifth"))[1]);
@@ -240,4 +241,35 @@ test("the page of a training run draws a line for each rule and a row for each r
     await counts(page, "#tables table:last-child tr:has(td)", 3);
     await look(page, name);
   }
+});
+
+test("tic-tac-toe shows a move at once, and neither a click meanwhile nor a failure moves for the computer", async () => {
+  const page = await visit("/tictactoe");
+  const cell = (/** @type {string} */ name) => page.getByRole("button", { name: new RegExp(`^${name} `) });
+  const failure = new EventEmitter();
+  await reads(page, "#status", "X to move");
+  await page.route("**/app/tictactoe", (route) => (route.request().postDataJSON().wants_move ? once(failure, "now").then(() => route.abort()) : route.continue()));
+  await cell("A1").click();
+  await counts(page, ".x", 1);
+  await cell("C3").click();
+  failure.emit("now");
+  await reads(page, "#status", "The computer has not moved");
+  await page.unrouteAll();
+  await cell("C2").click();
+  await reads(page, "#status", "X to move");
+  assert.deepEqual(await page.$$eval("#cells :is(.x, .o)", (all) => all.map((one) => one.ariaLabel)), ["A1 X", "B2 O"]);
+});
+
+test("flip replays the record that is being watched, and an empty file is none", async () => {
+  const page = await visit("/flip");
+  await reads(page, "#status", "Your move");
+  await upload(page, "");
+  await reads(page, "#toast", "that is not a record of the flip puzzle");
+  await upload(page, readFileSync(new URL("../fixtures/flip-v1.jsonl", import.meta.url)));
+  await press(page, "Last");
+  const length = await page.getAttribute("#ply", "max");
+  await press(page, "Replay");
+  await reads(page, "#status", `of ${length}`);
+  await press(page, "Back to the game");
+  await reads(page, "#status", "Your move");
 });

@@ -79,48 +79,77 @@ fn other_hosts_and_origins_are_refused() {
 }
 
 #[test]
+fn an_invited_origin_may_call_the_api_and_nothing_else() {
+    let (_folder, server) = start("--allow-origin https://Club.test:443/");
+    let headers = "Host: localhost\r\nOrigin: https://club.test";
+    let mut reply = String::new();
+    server.send("/api/best", headers, r#"{"level": 1}"#).read_to_string(&mut reply).unwrap();
+    assert!(
+        reply.contains("200 OK") && reply.contains("access-control-allow-origin: https://club.test"),
+        "{reply}"
+    );
+    assert_refused(server.request("/app/lobby", headers, ""), 403, "another site");
+    assert_refused(
+        server.request("/api/best", "Host: localhost\r\nOrigin: http://club.test", ""),
+        403,
+        "--allow-origin",
+    );
+    program::tengen("serve --allow-origin club.test").assert_refused("expected a site such as");
+}
+
+#[test]
+fn an_address_may_come_with_its_port() {
+    for address in ["127.0.0.1:0", "localhost:0", "127.0.0.1"] {
+        assert!(start(&format!("--listen {address}")).1.address.starts_with("127.0.0.1:"));
+    }
+    program::tengen("serve --listen 127.0.0.1:8000 --port 8001")
+        .assert_refused("names port 8000, and --port names 8001");
+}
+
+#[test]
 fn only_the_holder_of_a_seat_acts_for_it() {
     let (_folder, server) = start("");
     let (id, [mut black, mut white]) = server.pair(json!({}));
     let mut watcher = server.join(&id, "watcher");
     assert_eq!(white.order(stone("h8")).unwrap_err(), "it is not your turn");
-    black.order(stone("h8")).and(black.order(json!("undo"))).and(black.order(json!("undo"))).unwrap();
+    black.order(stone("h8")).and(black.order(json!({"undo": 1}))).unwrap();
+    let words = ["resign", "leave", "restart", "draw"].map(Value::from);
     for command in
-        [stone("i9"), json!("undo"), json!("decline"), json!("resign"), json!("leave"), json!("restart")]
+        [stone("i9"), json!({"undo": 1}), json!({"agree": 1}), json!({"decline": 1})].into_iter().chain(words)
     {
         assert_eq!(watcher.order(command).unwrap_err(), "you hold no seat");
     }
     assert_eq!(watcher.order(json!({"sit": "first"})).unwrap_err(), "that seat is taken");
-    let table = watcher.see(|table| !table["request"].is_null()).unwrap();
+    let table = watcher.see(|table| !table["live"]["request"].is_null()).unwrap();
     assert!(moves(table).len() == 1 && !table.to_string().contains("secret"));
     assert!(!server.post("/app/lobby", &guest("watcher")).1.to_string().contains("secret"));
 
     drop(white);
     watcher.see(|table| table["seats"][1]["is_away"] == true).unwrap();
-    server.join(&id, "white").order(json!("undo")).unwrap();
+    server.join(&id, "white").order(json!({"agree": 1})).unwrap();
     watcher.see(|table| moves(table).is_empty()).unwrap();
 }
 
 #[test]
 fn a_saved_game_names_who_played_it_and_not_who_sat_down_later() {
     let (_folder, server) = start("");
-    let (id, [mut black, _]) = server.pair(json!({}));
-    black.order(stone("h8")).and(black.order(json!("leave"))).unwrap();
+    let (id, [mut black, mut white]) = server.pair(json!({}));
+    black.order(stone("h8")).and(white.order(stone("i9"))).and(black.order(json!("leave"))).unwrap();
     server.join(&id, "later").order(json!({"sit": "first"})).unwrap();
     let mut file = String::new();
     server
-        .send(&format!("/app/tables/{id}/game.sgf"), "Host: localhost", "")
+        .send(&format!("/app/tables/{id}/1/game.sgf"), "Host: localhost", "")
         .read_to_string(&mut file)
         .unwrap();
-    assert!(["PB[black]", "PW[white]", "RE[W+"].iter().all(|part| file.contains(part)), "{file}");
+    assert!(["PB[black]", "PW[white]", "RE[W+", "DT[2"].iter().all(|part| file.contains(part)), "{file}");
 }
 
 #[test]
 fn a_clock_runs_out_by_itself() {
     let (_folder, server) = start("");
-    let (_, [mut black, _]) = server.pair(json!({"clock": {"ms": 1000, "increment_ms": 0}}));
+    let (_, [mut black, _white]) = server.pair(json!({"clock": {"ms": 1000, "increment_ms": 0}}));
     assert_eq!(
-        black.see(|table| table["is_over"] == true).unwrap()["status"],
+        black.see(|table| !table["ended"].is_null()).unwrap()["status"],
         "White wins: Black ran out of time"
     );
     assert_eq!(black.order(stone("h8")).unwrap_err(), "the game is over");

@@ -29,25 +29,12 @@ impl ValueEnum for OpeningRule {
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        let help = match self {
-            Self::Swap => "Three stones anywhere, and the opponent picks a colour",
-            Self::Swap2 => "As Swap, but the opponent may add two stones and hand the choice back",
-            Self::Rif => "A named opening and a swap; Black then offers two fifth moves, and White keeps one",
-            Self::Soosyrv8 => "As RIF, but White asks for 1 to 8 fifth moves, and Black may swap again",
-            Self::Taraguchi10 => {
-                "A chance to swap after each of five stones; for the fifth, Black may offer ten"
-            }
-            Self::Yamaguchi => "As RIF, but the first player says how many fifth moves there will be",
-            Self::Swap1 => "One stone anywhere, and the opponent picks a colour",
-            Self::Pro => "Black starts in the centre, and its second stone is at least three lines away",
-            Self::LongPro => "As Pro, with four lines",
-        };
         let aliases: &[&str] = match self {
             Self::Soosyrv8 => &["soosyrv-8"],
             Self::Taraguchi10 => &["taraguchi-10"],
             Self::LongPro => &["long-pro"],
             _ => &[],
         };
-        Some(PossibleValue::new(self.keyword()).aliases(aliases).help(help))
+        Some(PossibleValue::new(self.keyword()).aliases(aliases).help(self.summary()))
     }
 }

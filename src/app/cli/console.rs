@@ -46,10 +46,14 @@ impl Console {
             None => drop(interrupts.try_send(Input::Interrupt)),
         })?;
         thread::spawn(move || {
-            let typed = bounded::lines(io::stdin().lock(), MAX_LINE_BYTES).map_while(Result::ok);
-            let typed =
-                typed.map(|line| Input::Line(UTF_8.decode_with_bom_removal(&line.bytes).0.trim().into()));
-            typed.chain([Input::End]).try_for_each(|input| lines.send(input))
+            let up_to_an_end = || {
+                let typed = bounded::lines(io::stdin().lock(), MAX_LINE_BYTES).map_while(Result::ok);
+                let typed =
+                    typed.map(|line| Input::Line(UTF_8.decode_with_bom_removal(&line.bytes).0.trim().into()));
+                typed.chain([Input::End]).try_for_each(|input| lines.send(input))
+            };
+            // A terminal can be read again after Ctrl-D.
+            while up_to_an_end().is_ok() && io::stdin().is_terminal() {}
         });
         Ok(Self { inputs, search, has_ended: false })
     }
@@ -75,7 +79,7 @@ impl Console {
             Err(RecvTimeoutError::Timeout) => Input::TimeIsUp,
             Err(RecvTimeoutError::Disconnected) => Input::End,
         };
-        self.has_ended = matches!(input, Input::End);
+        self.has_ended = matches!(input, Input::End) && !io::stdin().is_terminal();
         // A terminal has shown the line already. With this a pipe's transcript reads the same.
         match &input {
             Input::Line(_) if io::stdin().is_terminal() && output.is_terminal() => {}
@@ -85,7 +89,7 @@ impl Console {
         Ok(input)
     }
 
-    /// `None` after Ctrl-C, or at the end of the input.
+    /// `None` after Ctrl-C or Ctrl-D, or at the end of the input.
     pub fn confirm(&mut self, question: &str) -> io::Result<Option<bool>> {
         Ok(match self.ask(&format!("{question} [y/N]"), None)? {
             Input::Line(line) => Some(["y", "yes"].iter().any(|yes| line.eq_ignore_ascii_case(yes))),

@@ -3,19 +3,21 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::http::header::CONTENT_TYPE;
-use axum::response::Html;
+use axum::http::header::{ACCEPT, CONTENT_TYPE};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 
-use super::Server;
+use super::{Refusal, Server};
 use crate::app::page::with_steps;
+use crate::opening::OpeningRule;
 
 /// A file's address is its path under `src/app/`, so an import means the same to the browser and the type checker.
 macro_rules! files {
     ($($path:literal),* $(,)?) => { [$(($path, include_str!(concat!("..", $path)))),*] };
 }
 
-const FILES: [(&str, &str); 25] = files![
+const FILES: [(&str, &str); 27] = files![
     "/page/board.css",
     "/page/board.js",
     "/page/dom.js",
@@ -24,6 +26,7 @@ const FILES: [(&str, &str); 25] = files![
     "/web/assets/app.css",
     "/web/assets/app.js",
     "/web/assets/backend.js",
+    "/web/assets/chat.js",
     "/web/assets/editor.js",
     "/web/assets/explorer.js",
     "/web/assets/flip.js",
@@ -38,6 +41,7 @@ const FILES: [(&str, &str); 25] = files![
     "/web/assets/puzzles.js",
     "/web/assets/puzzles.txt",
     "/web/assets/review.js",
+    "/web/assets/seats.js",
     "/web/assets/study.js",
     "/web/assets/table.js",
     "/web/assets/tictactoe.js",
@@ -65,8 +69,23 @@ pub fn routes() -> Router<Arc<Server>> {
         routes = routes.route(path, get(([(CONTENT_TYPE, kind)], text)));
     }
     for (path, markup) in PAGES {
-        routes =
-            routes.route(path, get(Html(include_str!("assets/frame.html").to_owned() + &with_steps(markup))));
+        routes = routes.route(path, get(page(markup)));
     }
     routes
+}
+
+/// A page for a person who mistyped an address, and JSON for a program.
+pub async fn not_found(headers: HeaderMap) -> Response {
+    if headers.get(ACCEPT).is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/html")) {
+        return (StatusCode::NOT_FOUND, page(include_str!("assets/missing.html"))).into_response();
+    }
+    Refusal::not_found("there is no such page").into_response()
+}
+
+fn page(markup: &str) -> Html<String> {
+    let option = |rule: OpeningRule| {
+        format!(r#"<option value="{}" title="{}">{rule}</option>"#, rule.keyword(), rule.summary())
+    };
+    let markup = with_steps(markup).replace("<!-- opening rules -->", &OpeningRule::ALL.map(option).concat());
+    Html(include_str!("assets/frame.html").to_owned() + &markup)
 }

@@ -1,69 +1,20 @@
-//! The tables of the server: opening, finding and listing them.
+//! The requests about tables that need no seat: opening one, listing them, and a game to look at or to save.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::cmp::Reverse;
+use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::{Path, State};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::refusal::JsonBody;
-use super::store::Log;
+use super::refusal::{JsonBody, blocking};
 use super::table::log::Header;
-use super::table::{Command, Guest, Table};
-use super::table_task::{Handle, TableTask};
-use super::{Refusal, Server, study, view};
-use crate::app::stderr::tell;
+use super::table::{Command, Guest, Played, Table};
+use super::{Refusal, Server, calendar, study, view};
 use crate::opening::Player;
-use crate::play::Setup;
-
-/// The tables by id. An id is too long to guess, which keeps an unlisted table to those who have its link.
-#[derive(Default)]
-pub struct Lobby {
-    /// `None` holds the place of a table that is being opened.
-    tables: Mutex<BTreeMap<String, Option<Handle>>>,
-}
-
-impl Lobby {
-    fn tables(&self) -> MutexGuard<'_, BTreeMap<String, Option<Handle>>> {
-        self.tables.lock().expect("nothing panics with the lock")
-    }
-
-    pub fn find(&self, id: &str) -> Result<Handle, Refusal> {
-        self.tables().get(id).cloned().flatten().ok_or_else(|| Refusal::not_found("there is no such table"))
-    }
-
-    fn reserve(&self, most: usize) -> Result<String, Refusal> {
-        let (id, mut tables) = (format!("{:016x}", rand::random::<u64>()), self.tables());
-        if tables.len() >= most {
-            return Err(Refusal::unavailable(format_args!("the limit of {most} tables is reached")));
-        }
-        tables.insert(id.clone(), None);
-        Ok(id)
-    }
-}
-
-/// Brings back the stored tables. A damaged one is reported and left alone.
-pub fn restore(server: &Arc<Server>) -> anyhow::Result<()> {
-    for id in server.store.ids()? {
-        match server.store.read(&id) {
-            Ok((table, log)) => drop(start_task(server, id, table, log)),
-            Err(error) => tell!("warning: a table is left out: {error:#}"),
-        }
-    }
-    Ok(())
-}
-
-fn start_task(server: &Arc<Server>, id: String, table: Table, log: Log) -> Handle {
-    let ((task, handle), server) = (TableTask::new(table, log), Arc::clone(server));
-    server.lobby.tables().insert(id.clone(), Some(handle.clone()));
-    tokio::spawn(async move {
-        task.run(&server).await;
-        server.lobby.tables().remove(&id);
-    });
-    handle
-}
+use crate::play::{Game, Setup};
+use crate::record::Record;
 
 #[derive(Deserialize)]
 pub struct NewTable {
@@ -78,38 +29,51 @@ pub async fn open(
     State(server): State<Arc<Server>>,
     JsonBody(asked): JsonBody<NewTable>,
 ) -> Result<Json<Value>, Refusal> {
+    let NewTable { guest, setup, listed, sit } = asked;
+    if Game::new(setup.clone())?.outcome().is_some() {
+        return Err(Refusal::bad("that game is over: go on from an earlier move"));
+    }
     // A task of its own goes on even if the caller hangs up, so no place stays reserved.
-    let id = tokio::spawn(async move { open_table(&server, asked).await })
-        .await
-        .map_err(Refusal::unavailable)??;
-    Ok(Json(json!({ "id": id })))
+    let opened = tokio::spawn(async move {
+        let (id, handle) =
+            server.open_table(Header::new(setup, guest.clone(), listed, calendar::now())).await?;
+        for player in sit {
+            handle.order(guest.clone(), Command::Sit(player)).await?;
+        }
+        Ok(Json(json!({ "id": id })))
+    });
+    opened.await.map_err(Refusal::unavailable)?
 }
 
-async fn open_table(server: &Arc<Server>, asked: NewTable) -> Result<String, Refusal> {
-    let header = Header::new(asked.setup, asked.guest.clone(), asked.listed);
-    let (table, id) = (header.table()?, server.lobby.reserve(server.config.max_tables)?);
-    let mut log = server.store.log(&id);
-    if let Err(error) = log.append(&header).await {
-        server.lobby.tables().remove(&id);
-        drop(log.remove());
-        return Err(Refusal::unavailable(error));
-    }
-    let handle = start_task(server, id.clone(), table, log);
-    for player in asked.sit {
-        handle.order(asked.guest.clone(), Command::Sit(player)).await?;
-    }
-    Ok(id)
+/// The listed tables, and the guest's own games, newest first.
+pub async fn list(State(server): State<Arc<Server>>, JsonBody(guest): JsonBody<Guest>) -> Json<Value> {
+    let mut rows = server.rows_for(&guest.key);
+    rows.sort_by_key(|(_, row)| Reverse((row.date, row.game.unwrap_or(usize::MAX))));
+    let rows: Vec<_> = rows.iter().map(|(id, row)| row.to_json(id, &guest.key)).collect();
+    Json(json!({ "rows": rows, "kept_days": calendar::KEPT_DAYS }))
 }
 
-/// The listed tables, and the guest's own.
-pub async fn list(State(server): State<Arc<Server>>, JsonBody(guest): JsonBody<Guest>) -> Json<Vec<Value>> {
-    let tables = server.lobby.tables().clone();
-    Json(tables.iter().filter_map(|(id, handle)| view::listing(id, handle.as_ref()?, &guest.key)).collect())
+pub async fn game(
+    State(server): State<Arc<Server>>,
+    Path((id, number)): Path<(String, String)>,
+    JsonBody(guest): JsonBody<Guest>,
+) -> Result<Json<Value>, Refusal> {
+    let table = blocking(move || server.look_at(&id)).await?;
+    let (number, played) = numbered(&table, &number)?;
+    Ok(Json(view::game(&table, number, played, &guest.key)))
 }
 
 pub async fn save(
     State(server): State<Arc<Server>>,
-    Path((id, file)): Path<(String, String)>,
+    Path((id, number, file)): Path<(String, String, String)>,
 ) -> Result<Vec<u8>, Refusal> {
-    study::write(&server.lobby.find(&id)?.snapshot().table.record(), &file)
+    let table = blocking(move || server.look_at(&id)).await?;
+    let played = numbered(&table, &number)?.1;
+    let date = calendar::day(played.ending.as_ref().map_or(table.touched, |ending| ending.at));
+    study::write(&Record { date, ..played.game.record(|player| table.player_of(played, player)) }, &file)
+}
+
+fn numbered<'a>(table: &'a Table, number: &str) -> Result<(usize, &'a Played), Refusal> {
+    let found = (1..).zip(table.games()).find(|(own, _)| number.parse() == Ok(*own));
+    found.ok_or_else(|| Refusal::not_found("this table has no such game"))
 }

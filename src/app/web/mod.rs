@@ -1,15 +1,17 @@
 //! The server behind `tengen serve`. The pages in `assets/` only draw: every rule is judged here.
 //!
-//! A `table_task` owns each table and writes it to the `store`. Each `socket` passes it one guest's
-//! commands, and sends back a `view`. Searches run on the threads of `engines`, so they hold nothing up.
+//! A `table_task` owns each of the `tables` that is in use, and writes it to the `store`. Each `socket` passes it
+//! one guest's commands, and sends back a `view`. Searches run on the threads of `engines`, so they hold nothing up.
 //!
 //! Write `|| async {}` and not `async || {}`. In a release build the compiler checks every async closure
 //! before it works out the sizes of the network's layers, which the server's engines hold: a cycle (E0391).
 
 mod assets;
 mod best;
+mod calendar;
 mod engines;
 mod guard;
+mod listing;
 mod lobby;
 mod refusal;
 mod small_games;
@@ -17,7 +19,9 @@ mod socket;
 mod store;
 mod study;
 pub mod table;
+mod table_engine;
 mod table_task;
+mod tables;
 mod view;
 
 use std::net::SocketAddr;
@@ -30,9 +34,10 @@ use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
 use engines::Pool;
-use lobby::Lobby;
+pub use guard::Origin;
 use refusal::Refusal;
 use store::Store;
+use tables::Tables;
 use tokio::net::TcpListener;
 use tokio::runtime::Builder;
 use tokio::sync::Semaphore;
@@ -48,6 +53,8 @@ pub struct Config {
     pub address: SocketAddr,
     /// The names that the server goes by, besides `localhost` and its addresses.
     pub hosts: Vec<String>,
+    /// The sites whose pages may call `/api`.
+    pub origins: Vec<Origin>,
     pub folder: PathBuf,
     /// The book that the explorer shows.
     pub book: Option<PathBuf>,
@@ -66,7 +73,7 @@ pub struct Config {
 struct Server {
     config: Config,
     store: Store,
-    lobby: Lobby,
+    tables: Tables,
     shelf: study::Shelf,
     connections: Semaphore,
     /// Two pools, so that no amount of analysis keeps a table waiting.
@@ -82,14 +89,15 @@ pub fn serve(config: Config, ready: impl FnOnce(SocketAddr) -> Result<()>) -> Re
         let listener = listener.with_context(|| format!("cannot listen on {}", config.address))?;
         let server = Arc::new(Server {
             store: Store::open(&config.folder)?,
-            lobby: Lobby::default(),
+            tables: Tables::default(),
             shelf: study::Shelf::new(&config),
             connections: Semaphore::new(config.max_connections),
             table_engines: Pool::new(TABLE_ENGINES, 1, None),
             analysis_engines: Pool::new(config.max_searches, config.threads, Some(STUDY_HASH_BYTES)),
             config,
         });
-        lobby::restore(&server)?;
+        server.restore()?;
+        tokio::spawn(Arc::clone(&server).sweep());
         ready(listener.local_addr()?)?;
         // A move is one small packet, which should not wait for company.
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
@@ -99,16 +107,22 @@ pub fn serve(config: Config, ready: impl FnOnce(SocketAddr) -> Result<()>) -> Re
 
 /// Only `/api` is for scripts. `/app` serves our own pages, and changes with them.
 fn routes(server: Arc<Server>) -> Router {
+    let best = match server.config.origins.as_slice() {
+        [] => post(best::best),
+        // The layer answers a browser's preflight, but only on a method that has a route.
+        _ => post(best::best).options(|| async {}).layer(guard::cors()),
+    };
     assets::routes()
-        .route("/api/best", post(best::best))
+        .route("/api/best", best)
         .route("/app/lobby", post(lobby::list))
         .route("/app/tables", post(lobby::open))
         .route("/app/tables/{id}", get(socket::connect))
-        .route("/app/tables/{id}/{file}", post(lobby::save))
+        .route("/app/tables/{id}/{game}", post(lobby::game))
+        .route("/app/tables/{id}/{game}/{file}", post(lobby::save))
         .merge(study::routes())
         .route("/app/flip", post(small_games::flip))
         .route("/app/tictactoe", post(small_games::tictactoe))
-        .fallback(|| async { Refusal::not_found("there is no such page") })
+        .fallback(assets::not_found)
         .method_not_allowed_fallback(|| async { Refusal::wrong_method() })
         .layer(middleware::from_fn_with_state(Arc::clone(&server), guard::check))
         .with_state(server)

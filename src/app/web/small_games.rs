@@ -8,10 +8,10 @@ use axum::extract::{Query, State};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::refusal::{JsonBody, Upload};
+use super::refusal::{JsonBody, Upload, blocking};
 use super::{Refusal, Server};
 use crate::app::flip_attempt::Attempt;
-use crate::game::Rule;
+use crate::game::{Error, Place, Rule};
 use crate::grid::{Color, Point};
 use crate::puzzle::flip;
 use crate::puzzle::tictactoe::{TicTacToe, best_move};
@@ -19,26 +19,32 @@ use crate::puzzle::tictactoe::{TicTacToe, best_move};
 /// Each hint of a record is solved again when it is read, so its length is bounded.
 const MAX_FLIP_LINES: usize = 2000;
 
-/// An input to add to the record in the body. With no body, a game begins.
+/// An input to add to the record in the body, or to a new game.
 #[derive(Deserialize)]
 pub struct FlipInput {
     input: Option<String>,
     #[serde(default)]
     ms: u64,
+    #[serde(default)]
+    is_new: bool,
 }
 
 pub async fn flip(
     asked: Result<Query<FlipInput>, QueryRejection>,
     Upload(record): Upload,
 ) -> Result<Json<Value>, Refusal> {
-    let Query(FlipInput { input, ms }) = asked.map_err(Refusal::bad)?;
+    let Query(FlipInput { input, ms, is_new }) = asked.map_err(Refusal::bad)?;
     if record.iter().filter(|&&byte| byte == b'\n').count() > MAX_FLIP_LINES {
         return Err(Refusal::bad(format_args!("a record in the browser has at most {MAX_FLIP_LINES} lines")));
     }
     let read = move || {
-        if record.is_empty() { Ok(Attempt::new(flip::State::start())) } else { Attempt::from_bytes(&record) }
+        if is_new {
+            Ok(Attempt::new(flip::State::start()))
+        } else {
+            Attempt::from_bytes(&record).map_err(unreadable)
+        }
     };
-    let mut attempt = tokio::task::spawn_blocking(read).await.map_err(Refusal::unavailable)??;
+    let mut attempt = blocking(read).await?;
     if let Some(input) = input {
         attempt.enter(&input, ms)?;
     }
@@ -53,6 +59,19 @@ pub async fn flip(
         "ending": attempt.ending(),
         "record": String::from_utf8_lossy(&attempt.to_bytes()),
     })))
+}
+
+/// Of a damaged record a player needs only the line, and not what the parser expected there.
+fn unreadable(error: Error) -> Refusal {
+    match error {
+        Error::InFile(_, cause) if cause.to_string().contains("not the header") => {
+            Refusal::bad("that is not a record of the flip puzzle")
+        }
+        Error::InFile(Place::Line(line), cause) if cause.to_string().contains(" at column ") => {
+            Refusal::bad(format_args!("the record is damaged in line {line}"))
+        }
+        _ => error.into(),
+    }
 }
 
 #[derive(Deserialize)]

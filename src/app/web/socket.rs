@@ -1,11 +1,14 @@
 //! One guest's connection to a table.
 //!
-//! The first message says who the guest is, and each later one is a command. Every command is answered by
-//! `{"done": true}` or `{"error": "..."}`, and every change by the whole `{"table": ...}`, so a page that
-//! comes back after a gap has missed nothing.
+//! The first message says who the guest is, and each later one is a command. Every command is answered, in order, by
+//! `{"done": true}` or `{"error": "..."}`, and every change by the whole `{"table": ...}`, so a page that comes back
+//! after a gap has missed nothing. Only the table's notes come once each, from `notes_from` on.
+//!
+//! A connection can stall without closing. So the server sends a beat, whose absence the page notices, and a ping, which
+//! the browser answers even for a tab whose timers it has slowed.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{Path, State};
@@ -14,12 +17,12 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::select;
 use tokio::task::JoinSet;
-use tokio::time::{interval, timeout};
+use tokio::time::{Instant, MissedTickBehavior, interval, timeout, timeout_at};
 
 use super::table::{Command, Guest};
-use super::table_task::{Handle, think};
+use super::table_engine::Hint;
+use super::table_task::Handle;
 use super::{Refusal, Server, view};
-use crate::app::describe::in_words;
 
 const MAX_MESSAGE_KIB: usize = 4;
 /// A message up to this long is read to its end before it is refused. A longer one ends the connection.
@@ -27,8 +30,9 @@ const MAX_READ_KIB: usize = 64;
 /// The most commands in a second, and the most of them that are messages to the table.
 const COMMANDS_A_SECOND: u32 = 20;
 const MESSAGES_A_SECOND: u32 = 2;
-/// How long a peer may take to say who it is or to accept a message, and the time between pings.
-const PATIENCE: Duration = Duration::from_secs(20);
+const BEAT: Duration = Duration::from_millis(1500);
+/// How long a peer may be silent, or take to accept a message.
+const PATIENCE: Duration = Duration::from_secs(10);
 /// How long a peer that is turned away may take to hang up.
 const FAREWELL: Duration = Duration::from_secs(1);
 
@@ -40,7 +44,7 @@ pub async fn connect(
     let limit = MAX_READ_KIB << 10;
     let upgrade = upgrade.read_buffer_size(MAX_MESSAGE_KIB << 10);
     upgrade.max_frame_size(limit).max_message_size(limit).on_upgrade(move |socket| async move {
-        let mut peer = Peer(socket);
+        let mut peer = Peer { socket, heard: Instant::now() };
         if let Err(Some(refusal)) = attend(&server, &id, &mut peer).await {
             drop(timeout(FAREWELL, peer.turn_away(refusal)).await);
         }
@@ -59,22 +63,26 @@ async fn attend(server: &Arc<Server>, id: &str, peer: &mut Peer) -> Result<(), P
     })?;
     let guest: Guest = timeout(PATIENCE, peer.receive()).await.map_err(|_| None)???;
     guest.check().map_err(Refusal::from)?;
-    let handle = server.lobby.find(id)?;
+    let handle = server.visit(id)?;
     let (mut snapshots, mut present) = (handle.snapshots.clone(), handle.present.subscribe());
-    let (mut visit, mut pings) = (Visit::begin(handle, guest), interval(PATIENCE));
+    let (mut visit, mut beats) = (Visit::begin(handle, guest), interval(BEAT));
     snapshots.mark_unchanged();
+    beats.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
         let message = select! {
             biased;
-            changed = snapshots.changed() => {
-                changed.map_err(|_| Refusal::not_found("the table has closed"))?;
-                visit.view()
-            }
+            Ok(()) = snapshots.changed() => visit.view(),
             Ok(()) = present.changed() => visit.view(),
-            Some(Ok(hint)) = visit.hints.join_next() => hint,
-            _ = pings.tick() => {
+            Some(Ok(hint)) = visit.hints.join_next() => match hint {
+                Ok(hint) => {
+                    visit.hint = Some(hint);
+                    visit.view()
+                }
+                Err(refusal) => json!({ "notice": refusal.cause }),
+            },
+            _ = beats.tick() => {
                 peer.deliver(Message::Ping(Default::default())).await?;
-                continue;
+                json!({ "beat": true })
             }
             command = peer.receive() => match visit.obey(server, command?).await {
                 Ok(()) => json!({ "done": true }),
@@ -85,18 +93,23 @@ async fn attend(server: &Arc<Server>, id: &str, peer: &mut Peer) -> Result<(), P
     }
 }
 
-struct Peer(WebSocket);
+struct Peer {
+    socket: WebSocket,
+    heard: Instant,
+}
 
 impl Peer {
     /// The inner error is that of a message that makes no sense, after which the connection goes on.
     async fn receive<T: DeserializeOwned>(&mut self) -> Result<Result<T, Refusal>, Parting> {
         let unreadable = || Refusal::bad(format_args!("a message is text of at most {MAX_MESSAGE_KIB} KiB"));
         loop {
-            match self.0.recv().await.ok_or(None)?.map_err(|_| unreadable())? {
+            let message =
+                timeout_at(self.heard + PATIENCE, self.socket.recv()).await.ok().flatten().ok_or(None)?;
+            self.heard = Instant::now();
+            match message.map_err(|_| unreadable())? {
                 Message::Text(text) if text.len() > MAX_MESSAGE_KIB << 10 => return Ok(Err(unreadable())),
                 Message::Text(text) => {
-                    return Ok(serde_json::from_str(&text)
-                        .map_err(|error| Refusal::bad(format_args!("bad JSON: {error}"))));
+                    return Ok(serde_json::from_str(&text).map_err(Refusal::from));
                 }
                 _ => {}
             }
@@ -108,7 +121,7 @@ impl Peer {
     async fn turn_away(mut self, refusal: Refusal) -> Result<(), Parting> {
         self.send(json!({ "error": refusal.cause, "closed": true })).await?;
         self.deliver(Message::Close(None)).await?;
-        while let Some(Ok(_)) = self.0.recv().await {}
+        while let Some(Ok(_)) = self.socket.recv().await {}
         Ok(())
     }
 
@@ -117,7 +130,7 @@ impl Peer {
     }
 
     async fn deliver(&mut self, message: Message) -> Result<(), Parting> {
-        timeout(PATIENCE, self.0.send(message)).await.ok().and_then(Result::ok).ok_or(None)
+        timeout(PATIENCE, self.socket.send(message)).await.ok().and_then(Result::ok).ok_or(None)
     }
 }
 
@@ -127,7 +140,10 @@ struct Visit {
     guest: Guest,
     commands: Rate,
     messages: Rate,
-    hints: JoinSet<Value>,
+    /// The hint that is being searched for, and the last that was found.
+    hints: JoinSet<Result<Hint, Refusal>>,
+    hint: Option<Hint>,
+    notes_sent: usize,
 }
 
 impl Visit {
@@ -135,11 +151,17 @@ impl Visit {
         handle.present.send_modify(|present| present.push(guest.clone()));
         let (commands, messages) =
             (Rate::new(COMMANDS_A_SECOND, "commands"), Rate::new(MESSAGES_A_SECOND, "messages"));
-        Self { handle, guest, commands, messages, hints: JoinSet::new() }
+        Self { handle, guest, commands, messages, hints: JoinSet::new(), hint: None, notes_sent: 0 }
     }
 
-    fn view(&self) -> Value {
-        json!({ "table": view::table(&self.handle, &self.guest.key) })
+    fn view(&mut self) -> Value {
+        let (snapshot, present) = (self.handle.snapshot(), self.handle.present.borrow().clone());
+        let (mut table, notes) = (view::table(&snapshot, &present, &self.guest.key), &snapshot.table.notes);
+        table["hint"] = self.hint.as_ref().and_then(|hint| hint.rest(snapshot.table.game())).into();
+        // A hint that has been left or played out must not come back with an undo.
+        self.hint.take_if(|_| table["hint"].is_null());
+        let from = std::mem::replace(&mut self.notes_sent, notes.len());
+        json!({ "table": table, "notes_from": from, "notes": Vec::from_iter(notes[from..].iter().map(Arc::as_ref)) })
     }
 
     async fn obey(&mut self, server: &Arc<Server>, command: Result<Command, Refusal>) -> Result<(), Refusal> {
@@ -151,8 +173,22 @@ impl Visit {
             _ => {}
         }
         self.handle.order(self.guest.clone(), command.clone()).await?;
-        if command == Command::Hint {
-            self.hints.spawn(hint(Arc::clone(server), self.handle.clone()));
+        match command {
+            Command::Hint => {
+                let (server, game) = (Arc::clone(server), self.handle.snapshot().table.game().clone());
+                self.hints.spawn(async move { Hint::ask(&server, game).await });
+            }
+            Command::Rename(name) => {
+                self.handle.present.send_modify(|present| {
+                    present
+                        .iter_mut()
+                        .find(|guest| **guest == self.guest)
+                        .into_iter()
+                        .for_each(|guest| guest.name.clone_from(&name));
+                });
+                self.guest.name = name;
+            }
+            _ => {}
         }
         Ok(())
     }
@@ -163,17 +199,6 @@ impl Drop for Visit {
         self.handle.present.send_modify(|present| {
             present.iter().position(|guest| *guest == self.guest).map(|index| present.remove(index));
         });
-    }
-}
-
-async fn hint(server: Arc<Server>, handle: Handle) -> Value {
-    let game = handle.snapshot().table.game.clone();
-    let progress = view::progress(&game);
-    match think(&server, game).await {
-        Ok((actions, _)) => {
-            json!({ "hint": { "progress": progress, "actions": actions, "words": in_words(&actions) } })
-        }
-        Err(refusal) => json!({ "error": refusal.cause }),
     }
 }
 

@@ -8,8 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use tokio::task::spawn_blocking;
 
+use super::calendar::{date_of, now};
 use super::table::Table;
 use super::table::log::{read_table, whole_lines};
+use crate::app::atomic_file::save;
 
 const MAX_LOG_MIB: u64 = 4;
 
@@ -57,11 +59,17 @@ impl Store {
         Log { path: self.folder.join(format!("table-{id}.jsonl")), length: 0 }
     }
 
+    /// Also brings the file up to date: an older version is replaced, and a torn last line goes.
     pub fn read(&self, id: &str) -> Result<(Table, Log)> {
         let Log { path, .. } = self.log(id);
         let read = || {
             let bytes = fs::read(&path)?;
-            let (table, whole) = (read_table(&bytes)?, whole_lines(&bytes));
+            let (table, migrated) = read_table(&bytes, date_of(path.metadata()?.modified()?), now())?;
+            if let Some(text) = migrated {
+                save(&path, text.as_bytes())?;
+                return Ok((table, Log { path: path.clone(), length: text.len() as u64 }));
+            }
+            let whole = whole_lines(&bytes);
             let ending = if whole.ends_with(b"\n") { "" } else { "\n" };
             if whole.len() < bytes.len() || !ending.is_empty() {
                 write_at(&path, whole.len() as u64, ending.as_bytes())?;
@@ -73,14 +81,19 @@ impl Store {
 }
 
 impl Log {
+    /// For guests' commands. What the clocks and the engine add ends with the game.
+    pub fn check_room(&self) -> Result<()> {
+        ensure!(
+            self.length < MAX_LOG_MIB << 20,
+            "this table's record has reached {MAX_LOG_MIB} MiB: open a new table"
+        );
+        Ok(())
+    }
+
     /// Returns once the line is on the disk.
     pub async fn append(&mut self, line: &impl Serialize) -> Result<()> {
         let (line, path, length) = (serde_json::to_string(line)? + "\n", self.path.clone(), self.length);
         let end = length + line.len() as u64;
-        ensure!(
-            end <= MAX_LOG_MIB << 20,
-            "this table's record has reached {MAX_LOG_MIB} MiB: open a new table"
-        );
         let written = spawn_blocking(move || write_at(&path, length, line.as_bytes())).await?;
         written.context("the server cannot write to its disk")?;
         self.length = end;

@@ -9,26 +9,25 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep};
 
 use super::store::Log;
-use super::table::log::{Entry, Event};
-use super::table::{Command, Guest, Table};
-use super::{Refusal, Server};
+use super::table::{Command, Entry, Fact, Guest, Table};
+use super::table_engine::{Duty, discharge};
+use super::{Refusal, Server, calendar};
 use crate::app::stderr::tell;
-use crate::engine::Limits;
-use crate::opening::Action;
-use crate::play::Game;
+use crate::opening::Player;
+use crate::play::Seat;
 
-/// How long a table is kept with nobody at it: with a person's game in progress, and otherwise.
-const KEPT_IN_PLAY: Duration = Duration::from_secs(30 * 86_400);
-const KEPT_IDLE: Duration = Duration::from_secs(3600);
-/// Two engines wait this long between moves, for the sake of those who watch.
-const PACE: Duration = Duration::from_millis(400);
 const RETRY: Duration = Duration::from_secs(1);
+/// A running clock is stored each time that it has lost this part of what it showed, or a second if that is more.
+/// A server that stops gives back no more than that.
+const STORED_PART: u64 = 120;
 
 type Order = (Guest, Command, oneshot::Sender<Result<(), Refusal>>);
 
 /// A table as it was last stored.
 pub struct Snapshot {
     pub table: Table,
+    /// Whether the clock of whoever is to move runs.
+    pub is_running: bool,
     at: Instant,
 }
 
@@ -39,13 +38,21 @@ impl Snapshot {
     }
 
     /// What the running clock of a person showed.
-    fn time_left(&self) -> Option<u64> {
-        let player = self.table.turn().filter(|_| !self.table.game.awaits_engine())?;
-        Some(self.table.game.time_left(player)?.as_millis() as u64)
+    pub fn time_left(&self) -> Option<u64> {
+        let player = self.table.turn().filter(|_| self.is_running && !self.table.game().awaits_engine())?;
+        Some(self.table.game().time_left(player)?.as_millis() as u64)
+    }
+
+    /// How long until the clock is to be stored again, or runs out.
+    fn next_tick(&self) -> Option<Duration> {
+        let left = self.time_left()?;
+        Some(Duration::from_millis(
+            (left / STORED_PART).max(1000).min(left).saturating_sub(self.running_ms()),
+        ))
     }
 }
 
-/// The way to a table's task.
+/// The way to a table's task, which ends when the last of these is dropped.
 #[derive(Clone)]
 pub struct Handle {
     orders: mpsc::Sender<Order>,
@@ -57,6 +64,10 @@ pub struct Handle {
 impl Handle {
     pub fn snapshot(&self) -> Arc<Snapshot> {
         Arc::clone(&self.snapshots.borrow())
+    }
+
+    pub fn is_attended(&self) -> bool {
+        !self.present.borrow().is_empty()
     }
 
     pub async fn order(&self, guest: Guest, command: Command) -> Result<(), Refusal> {
@@ -72,69 +83,93 @@ pub struct TableTask {
     orders: mpsc::Receiver<Order>,
     snapshots: watch::Sender<Arc<Snapshot>>,
     present: watch::Receiver<Vec<Guest>>,
+    /// Whether a player has been here since the task began. After a restart the clocks wait for one.
+    is_resumed: bool,
 }
 
 impl TableTask {
     pub fn new(table: Table, log: Log) -> (Self, Handle) {
         let (orders, inbox) = mpsc::channel(16);
-        let (publisher, snapshots) = watch::channel(Arc::new(Snapshot { table, at: Instant::now() }));
+        let (publisher, snapshots) =
+            watch::channel(Arc::new(Snapshot { table, is_running: false, at: Instant::now() }));
         let (present, presence) = watch::channel(Vec::new());
         (
-            Self { log, orders: inbox, snapshots: publisher, present: presence },
+            Self { log, orders: inbox, snapshots: publisher, present: presence, is_resumed: false },
             Handle { orders, snapshots, present },
         )
     }
 
-    /// Returns when the table has been deserted for long enough, and is gone from the disk.
     pub async fn run(mut self, server: &Server) {
-        let mut thinking_of = None;
-        let mut search = Box::pin(engine_turn(server, None));
+        let mut duty = None;
+        let mut work = Box::pin(discharge(server, None));
         loop {
-            let snapshot = Arc::clone(&self.snapshots.borrow());
-            let (table, is_deserted) = (&snapshot.table, self.present.borrow_and_update().is_empty());
-            let is_due = table.turn().is_some() && table.game.awaits_engine() && !is_deserted;
-            let due = is_due.then(|| table.game.clone());
-            if due != thinking_of {
-                thinking_of.clone_from(&due);
-                search.set(engine_turn(server, due));
+            let (snapshot, is_deserted) = (self.snapshot(), self.present.borrow_and_update().is_empty());
+            let due = Duty::at(&snapshot.table).filter(|_| !is_deserted);
+            if due != duty {
+                duty = due;
+                work.set(discharge(server, due.map(|duty| (duty, snapshot.table.game().clone()))));
             }
-            let flag = snapshot.time_left().map(|left| left.saturating_sub(snapshot.running_ms()));
-            let kept =
-                if table.game.is_in_progress() && table.game.has_person() { KEPT_IN_PLAY } else { KEPT_IDLE };
+            let starts_or_stops = self.should_run(&snapshot.table) != snapshot.is_running;
+            let tick = if starts_or_stops { Some(Duration::ZERO) } else { snapshot.next_tick() };
             let unattended = select! {
-                Some((guest, command, reply)) = self.orders.recv() => {
-                    drop(reply.send(self.obey(&snapshot, guest, command).await));
+                order = self.orders.recv() => {
+                    let Some((guest, command, reply)) = order else { return };
+                    drop(reply.send(self.obey(&guest, &command).await));
                     continue;
                 }
-                entry = &mut search => {
-                    thinking_of = None;
-                    search.set(engine_turn(server, None));
-                    entry
+                done = &mut work => {
+                    duty = None;
+                    work.set(discharge(server, None));
+                    done
                 }
-                () = after(flag.map(Duration::from_millis)) => Ok(Entry { ms: snapshot.running_ms(), event: Event::Time }),
-                () = after(is_deserted.then_some(kept)) => break,
+                () = after(tick) => Ok((Vec::new(), Duration::ZERO)),
                 Ok(()) = self.present.changed() => continue,
             };
-            if let Err(refusal) = async { self.commit(unattended?).await }.await {
+            let stored = async { self.commit(unattended?).await };
+            if let Err(refusal) = stored.await {
                 tell!("warning: a table will try again: {}", refusal.cause);
                 sleep(RETRY).await;
             }
         }
-        self.log.remove().unwrap_or_else(|error| tell!("warning: cannot remove a closed table: {error}"));
     }
 
-    async fn obey(&mut self, snapshot: &Snapshot, guest: Guest, command: Command) -> Result<(), Refusal> {
-        let mut ms = snapshot.running_ms();
-        if snapshot.time_left().is_some_and(|left| left <= ms) {
-            self.commit(Entry { ms: std::mem::take(&mut ms), event: Event::Time }).await?;
+    fn snapshot(&self) -> Arc<Snapshot> {
+        Arc::clone(&self.snapshots.borrow())
+    }
+
+    /// Until both players have moved, a clock runs only while both are here.
+    fn should_run(&mut self, table: &Table) -> bool {
+        let present = self.present.borrow();
+        let is_here = |player| present.iter().any(|guest| table.holds(&guest.key, player));
+        self.is_resumed |= Player::BOTH.into_iter().any(is_here) || !table.game().has_person();
+        let are_here = Player::BOTH
+            .into_iter()
+            .all(|player| is_here(player) || table.game().seat(player) != Seat::Person);
+        table.turn().is_some() && self.is_resumed && (are_here || table.current.is_binding())
+    }
+
+    async fn obey(&mut self, guest: &Guest, command: &Command) -> Result<(), Refusal> {
+        let snapshot = self.snapshot();
+        if snapshot.time_left().is_some_and(|left| left <= snapshot.running_ms()) {
+            self.commit((Vec::new(), Duration::ZERO)).await?;
         }
-        self.commit(Entry { ms, event: Event::Guest(guest, command) }).await
+        let facts = self.snapshot().table.judge(guest, command)?;
+        self.log.check_room().map_err(Refusal::unavailable)?;
+        self.commit((facts, Duration::ZERO)).await
     }
 
-    async fn commit(&mut self, entry: Entry) -> Result<(), Refusal> {
-        let (table, at) = (self.snapshots.borrow().table.after(&entry)?, Instant::now());
-        self.log.append(&entry).await.map_err(Refusal::unavailable)?;
-        self.snapshots.send_replace(Arc::new(Snapshot { table, at }));
+    /// Charges the time that has run, and that of an engine's search.
+    async fn commit(&mut self, (facts, search): (Vec<Fact>, Duration)) -> Result<(), Refusal> {
+        let snapshot = self.snapshot();
+        let entry =
+            Entry { at: calendar::now(), ms: snapshot.running_ms() + search.as_millis() as u64, facts };
+        let (mut table, at) = (snapshot.table.clone(), Instant::now());
+        if entry.ms > 0 || !entry.facts.is_empty() {
+            table.apply(&entry)?;
+            self.log.append(&entry).await.map_err(Refusal::unavailable)?;
+        }
+        let is_running = self.should_run(&table);
+        self.snapshots.send_replace(Arc::new(Snapshot { table, is_running, at }));
         Ok(())
     }
 }
@@ -144,25 +179,4 @@ async fn after(wait: Option<Duration>) {
         Some(wait) => sleep(wait).await,
         None => pending().await,
     }
-}
-
-/// With no game it never ends.
-async fn engine_turn(server: &Server, game: Option<Game>) -> Result<Entry, Refusal> {
-    let Some(game) = game else { return pending().await };
-    if !game.has_person() {
-        sleep(PACE).await;
-    }
-    let (actions, time) = think(server, game).await?;
-    Ok(Entry { ms: time.as_millis() as u64, event: Event::Engine(actions) })
-}
-
-/// The engine's actions for the player whose turn it is, and how long it searched.
-pub async fn think(server: &Server, game: Game) -> Result<(Vec<Action>, Duration), Refusal> {
-    let limits = Limits::default().with_time(server.config.move_time);
-    let lease = server.table_engines.lease(game.position().rule(), game.level()).await?;
-    let search = lease.start(move |engine, stop| {
-        let began = Instant::now();
-        Ok((game.think(engine, &limits, stop)?, began.elapsed()))
-    });
-    search.result().await
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::table::Table;
-use super::table_task::Handle;
+use super::calendar::kept_until;
+use super::table::{Guest, Played, Request, Table, Wish};
+use super::table_task::Snapshot;
 use crate::app::describe::fouls;
 use crate::game::Position;
 use crate::grid::Color;
-use crate::opening::{Opening, Player, Step, opening_name};
+use crate::opening::{Action, Opening, Player, Step, opening_name};
 use crate::play::Game;
 use crate::record::MoveList;
 
@@ -32,85 +33,132 @@ pub fn board(sheet: &MoveList, position: &Position) -> Value {
     })
 }
 
-/// A table as one guest sees it.
-pub fn table(handle: &Handle, key: &str) -> Value {
-    let (snapshot, present) = (handle.snapshot(), handle.present.borrow().clone());
-    let (table, game) = (&snapshot.table, &snapshot.table.game);
+/// One of a table's games, as a guest sees it who only looks.
+pub fn game(table: &Table, number: usize, played: &Played, key: &str) -> Value {
+    let (game, ending) = (&played.game, played.ending.as_ref());
     let seats = Color::BOTH.map(|color| {
-        let (player, mut seat) = (game.holder(color), seat(table, color, key));
-        let is_turn = table.turn() == Some(player);
-        let spent = if is_turn { snapshot.running_ms() } else { 0 };
-        let is_here = present.iter().any(|guest| table.holds(&guest.key, player));
-        seat["is_turn"] = is_turn.into();
-        seat["is_person"] = table.holders[player].is_some().into();
-        seat["is_away"] = (table.holders[player].is_some() && !is_here).into();
-        seat["clock_ms"] =
-            game.time_left(player).map(|left| (left.as_millis() as u64).saturating_sub(spent)).into();
-        seat
-    });
-    let watchers = present.iter().filter(|guest| !is_seated(table, &guest.key));
-    let request = table.request.as_ref().map(|(player, command)| {
-        json!({ "command": command, "name": table.name(*player), "is_mine": table.holds(key, *player) })
+        let player = game.holder(color);
+        let is_mine =
+            ending.map_or(table.holds(key, player), |ending| ending.keys[player].as_deref() == Some(key));
+        let is_told_apart = ending.is_none() && table.is_one_screen();
+        json!({
+            "player": player,
+            "color": color,
+            "name": if is_told_apart { Some(table.called(player)) } else { table.player_of(played, player) },
+            "is_mine": is_mine && !is_told_apart,
+            "clock_ms": game.time_left(player).map(|left| left.as_millis() as u64),
+        })
     });
     let sheet = game.line();
     json!({
+        "number": number,
         "board": board(&sheet, game.position()),
         "sheet": sheet,
-        "players": table.record().players,
         "terms": terms(game),
-        "status": game.status(),
-        "progress": progress(game),
-        "choices": game.step().map_or(json!([]), choices),
-        "fifths": game.opening().map_or(&[][..], Opening::fifths),
-        "allowed": game.opening().map(Opening::cells),
-        "is_over": game.outcome().is_some(),
-        "is_in_progress": game.is_in_progress() && table.turn().is_some(),
-        "can_undo": game.can_undo(),
-        "can_restart": is_own(table, key),
+        "status": status(table, played),
         "seats": seats,
-        "request": request,
-        "watchers": watchers.map(|guest| &guest.name).collect::<Vec<_>>(),
-        "notes": table.notes,
+        "ended": ending.map(|ending| ending.at),
+        "kept_until": kept_until(table),
     })
 }
 
-/// A table's row in the lobby, if this guest should see one.
-pub fn listing(id: &str, handle: &Handle, key: &str) -> Option<Value> {
-    let (snapshot, is_attended) = (handle.snapshot(), !handle.present.borrow().is_empty());
-    let (table, game) = (&snapshot.table, &snapshot.table.game);
-    let is_alive = is_attended || (game.outcome().is_none() && table.holders.iter().any(Option::is_some));
-    (is_own(table, key) || (table.is_listed && is_alive)).then(|| {
-        json!({
-            "id": id,
-            "terms": terms(game),
-            "status": game.status(),
-            "moves": game.line().moves.len(),
-            "is_own": is_own(table, key),
-            "seats": Color::BOTH.map(|color| seat(table, color, key)),
-        })
+/// The current game, with all that a guest at the table needs to take part.
+pub fn table(snapshot: &Snapshot, present: &[Guest], key: &str) -> Value {
+    let (table, own) = (&snapshot.table, snapshot.table.seat_of(key));
+    let (mut view, game) = (game(table, table.earlier.len() + 1, &table.current, key), table.game());
+    for color in Color::BOTH {
+        let (player, seat) = (game.holder(color), &mut view["seats"][color as usize]);
+        let is_here = present.iter().any(|guest| table.holds(&guest.key, player));
+        let (is_turn, holder) = (table.turn() == Some(player), table.holders[player].as_ref());
+        seat["is_turn"] = is_turn.into();
+        seat["is_free"] = table.is_vacant(player).into();
+        seat["is_away"] = (holder.is_some() && !is_here).into();
+        seat["is_running"] = (is_turn && snapshot.is_running).into();
+        if let Some(left) = seat["clock_ms"].as_u64().filter(|_| is_turn) {
+            seat["clock_ms"] = left.saturating_sub(snapshot.running_ms()).into();
+        }
+        let finisher = table.current.ending.as_ref().map(|ending| ending.keys[player].as_ref());
+        let successor = holder.filter(|holder| finisher.is_some_and(|key| key != Some(&holder.key)));
+        seat["successor"] =
+            json!(successor.map(|holder| if holder.key == key { "you" } else { &holder.name }));
+    }
+    let (is_my_turn, opening) = (own.is_some() && own == table.turn(), game.opening());
+    let watchers = present.iter().filter(|guest| table.seat_of(&guest.key).is_none());
+    view["live"] = json!({
+        "version": table.version,
+        "is_seated": own.is_some(),
+        "is_my_turn": is_my_turn,
+        "is_binding": table.current.is_binding(),
+        "needs_consent": own.is_some_and(|own| table.holders[!own].is_some() && !table.is_one_screen()),
+        "is_one_screen": table.is_one_screen(),
+        "can_undo": own.is_some_and(|own| table.undo_length(own).is_ok()),
+        "can_restart": own.is_some() || (table.host.key == key && !game.has_person()),
+        "prompt": opening.filter(|_| is_my_turn).and_then(Opening::prompt),
+        "news": news(table, own),
+        "choices": game.step().filter(|_| is_my_turn).map_or(json!([]), choices),
+        "fifths": opening.map_or(&[][..], Opening::fifths),
+        "is_offering": matches!(game.step(), Some(Step::Offer(_))),
+        "allowed": opening.filter(|_| is_my_turn).map(Opening::cells),
+        "request": table.request.map(|request| {
+            json!({ "id": request.id, "is_mine": own == Some(request.asker), "words": request_in_words(table, request, own) })
+        }),
+        "watchers": Vec::from_iter(watchers.map(|guest| &guest.name)),
+    });
+    if is_my_turn && opening.is_some() {
+        let name =
+            own.filter(|_| table.is_one_screen()).map(|player| format!("{}'s turn", table.called(player)));
+        view["status"] = name.unwrap_or("Your turn".into()).into();
+    }
+    view
+}
+
+/// Who must do what, or who won and how. In an opening the player is named, since a colour would mislead.
+pub fn status(table: &Table, played: &Played) -> String {
+    let task = played.game.opening().and_then(Opening::task);
+    match (&played.ending, table.turn(), task) {
+        (None, None, _) => "Waiting for a player".into(),
+        (None, Some(player), Some(task)) => format!("{} to {task}", table.called(player)),
+        _ => played.game.status(),
+    }
+}
+
+/// The latest decision of the opening, and the colour that it leaves the reader with.
+fn news(table: &Table, own: Option<Player>) -> Option<String> {
+    let (decider, text) = table.news.as_ref()?;
+    Some(match own.filter(|_| !table.is_one_screen()) {
+        Some(own) if own == *decider => format!("You are {}.", table.game().color(own).title()),
+        Some(own) => format!("{text}. You are {}.", table.game().color(own).title()),
+        None => format!("{text}."),
     })
 }
 
-/// Changes with every action, which tells a page whether a hint is still good.
-pub fn progress(game: &Game) -> String {
-    format!("{:?} {:?}", game.position().moves(), game.step())
-}
-
-fn seat(table: &Table, color: Color, key: &str) -> Value {
-    let player = table.game.holder(color);
-    json!({ "player": player, "color": color, "name": table.name(player), "is_mine": table.holds(key, player) })
-}
-
-fn is_seated(table: &Table, key: &str) -> bool {
-    Player::BOTH.into_iter().any(|player| table.holds(key, player))
-}
-
-fn is_own(table: &Table, key: &str) -> bool {
-    is_seated(table, key) || (table.host.key == key && !table.game.has_person())
+/// As in `Ann asks to take back Ann's h8 and your i9.`
+fn request_in_words(table: &Table, request: Request, own: Option<Player>) -> String {
+    let (asker, s) =
+        if own == Some(request.asker) { ("You".into(), "") } else { (table.called(request.asker), "s") };
+    let count = match request.wish {
+        Wish::Draw => return format!("{asker} offer{s} a draw."),
+        Wish::Restart if table.current.ending.is_some() => {
+            return format!("{asker} ask{s} for another game.");
+        }
+        Wish::Restart => return format!("{asker} ask{s} to drop this game and begin again."),
+        Wish::TakeBack(count) => count,
+    };
+    let history: Vec<_> = table.game().history().collect();
+    let turns =
+        history[history.len().saturating_sub(count)..].chunk_by(|one, other| one.0 == other.0).map(|turn| {
+            let owner =
+                if own == Some(turn[0].0) { "your".into() } else { format!("{}'s", table.called(turn[0].0)) };
+            let word = |&(_, action): &(Player, Action)| {
+                if let Action::Cell(point) = action { point.to_string() } else { "choice".into() }
+            };
+            format!("{owner} {}", Vec::from_iter(turn.iter().map(word)).join(", "))
+        });
+    format!("{asker} ask{s} to take back {}.", Vec::from_iter(turns).join(" and "))
 }
 
 /// As in `renju · 15x15 · RIF · Kagetsu · 5+3`.
-fn terms(game: &Game) -> String {
+pub fn terms(game: &Game) -> String {
     let (setup, position) = (game.setup(), game.position());
     let opening = setup.opening.map(|rule| rule.to_string());
     let name = setup.opening.and_then(|_| opening_name(position)).map(String::from);
@@ -126,10 +174,8 @@ fn choices(step: Step) -> Value {
     let colors = [json!(["Take Black", { "take": "black" }]), json!(["Take White", { "take": "white" }])];
     match step {
         Step::Choose => colors.into_iter().collect(),
-        Step::ChooseOrAdd => colors.into_iter().chain([json!(["Add two stones", "add_two"])]).collect(),
-        Step::ChooseOrOffer => {
-            colors.into_iter().chain([json!(["Offer ten fifth moves", "offer_ten"])]).collect()
-        }
+        Step::ChooseOrAdd => colors.into_iter().chain([json!(["Add two", "add_two"])]).collect(),
+        Step::ChooseOrOffer => colors.into_iter().chain([json!(["Offer ten", "offer_ten"])]).collect(),
         Step::Declare(most) => {
             (1..=most).map(|count| json!([count.to_string(), { "declare": count }])).collect()
         }

@@ -92,10 +92,15 @@ fn lone_move(line: &str) -> Result<Option<Point>, Error> {
 }
 
 /// Writes one line, under a comment if the rule or size is not that of the game `before` it.
-pub fn write(output: &mut impl Write, line: &MoveList, before: Option<(Rule, Size)>) -> io::Result<()> {
+pub fn write(
+    output: &mut impl Write,
+    line: &MoveList,
+    before: Option<(Rule, Size)>,
+    states_rule: bool,
+) -> io::Result<()> {
     // The comment also keeps a game of one move from being read as part of the game above.
     let lone = line.moves.len() == 1 && before.is_some();
-    if lone || before.unwrap_or_default() != (line.rule, line.size) {
+    if lone || (states_rule && before.is_none()) || before.unwrap_or_default() != (line.rule, line.size) {
         writeln!(output, "# rule={} size={}", line.rule, line.size)?;
     }
     let cells: String =

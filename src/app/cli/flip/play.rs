@@ -51,6 +51,11 @@ impl Play {
             }
             let line = match console.ask(">", None)? {
                 Input::Line(line) => line,
+                Input::End
+                    if !attempt.turns().is_empty() && console.confirm("Leave this game?")? == Some(false) =>
+                {
+                    continue;
+                }
                 _ => "quit".into(),
             };
             let before = attempt.state();

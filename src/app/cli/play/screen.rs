@@ -12,6 +12,7 @@ pub const HELP: &str = "\
 h8           play on a cell
 hint         ask the engine
 undo         take back your last move
+draw         offer a draw
 resign       give up this game
 restart      begin again
 save FILE    write the game as .sgf, .lib, .psq, .pgn or .txt
@@ -46,6 +47,9 @@ impl fmt::Display for Screen<'_> {
             if !cells.is_empty() {
                 writeln!(f, "{legend}: {}", spaced(cells))?;
             }
+        }
+        if let Some(prompt) = game.opening().filter(|_| !game.awaits_engine()).and_then(Opening::prompt) {
+            writeln!(f, "{prompt}")?;
         }
         let words = match game.step() {
             Some(Step::Choose) => ": type black or white",

@@ -11,7 +11,7 @@ use crate::app::atomic_file::save;
 use crate::app::cli::args::SearchArgs;
 use crate::app::cli::console::{Console, Input};
 use crate::app::cli::source::{game_file, name, read_file};
-use crate::app::describe::in_words;
+use crate::app::describe::{in_words, saved_game};
 use crate::book::Book;
 use crate::engine::{Engine, Limits};
 use crate::game::Error;
@@ -128,6 +128,7 @@ impl Session {
             ("load", _) => self.begin(self.load(path)?)?,
             ("restart" | "new", "") => self.begin(self.game.restarted()?)?,
             ("quit" | "exit" | "q", "") => self.is_done = self.leave()?,
+            ("draw", "") => self.offer_draw()?,
             ("hint", "") => {
                 if let Some(actions) = self.think()? {
                     self.console.say(format_args!("Hint: {}", in_words(&actions)))?;
@@ -163,6 +164,26 @@ impl Session {
     fn person(&self) -> Option<Player> {
         let mut seats = self.game.turn().into_iter().chain(Player::BOTH);
         seats.find(|&player| self.game.seat(player) == Seat::Person)
+    }
+
+    fn offer_draw(&mut self) -> Result<()> {
+        self.game.turn().ok_or(Error::GameOver)?;
+        let other = !self.person().context("you hold no seat")?;
+        let agrees = if self.game.seat(other) == Seat::Person {
+            self.console.confirm(&format!("Does {} agree to a draw?", self.game.color(other).title()))?
+        } else {
+            // Not the seat's engine, whose low level would learn from a full search.
+            let weigh = |stop: &_| self.game.accepts_draw(other, &mut Engine::new(), &self.limits, stop);
+            self.console.unless_interrupted(weigh).transpose()?
+        };
+        if agrees != Some(true) {
+            return Ok(self.console.say("The draw is declined.")?);
+        }
+        if !self.flag_falls()? {
+            self.game.draw()?;
+            self.show()?;
+        }
+        Ok(())
     }
 
     /// Returns false if the person would rather play on.
@@ -203,7 +224,7 @@ impl Session {
     fn save(&mut self, path: &Path) -> Result<()> {
         let format =
             Format::of_path(path).with_context(|| format!("the name must end in {}", Format::EXTENSIONS))?;
-        let bytes = self.game.record(|player| self.game.engine_name(player)).to_bytes(format)?;
+        let bytes = saved_game(&self.game.record(|player| self.game.engine_name(player)), format)?;
         if path.exists() && self.console.confirm(&format!("Replace {}?", name(path)))? != Some(true) {
             bail!("{} is left as it was", name(path));
         }

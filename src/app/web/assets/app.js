@@ -9,12 +9,13 @@ import { $, add, field } from "../../page/dom.js";
  *   moves: (string | null)[]}} Sheet
  */
 
+/** Each rule's name, and what wins under it. */
 const RULES = {
-  freestyle: "Freestyle",
-  standard: "Standard (exactly five)",
-  renju: "Renju",
-  caro: "Caro",
-  caro6: "Caro (six wins too)",
+  freestyle: ["Freestyle", "Five or more in a row wins"],
+  standard: ["Standard (exactly five)", "Exactly five in a row wins, and six does not"],
+  renju: ["Renju", "Five in a row wins, but Black may make no double three, double four or six"],
+  caro: ["Caro", "Exactly five in a row wins, unless the opponent has blocked both ends"],
+  caro6: ["Caro (six wins too)", "Five in a row wins, unless the opponent has blocked both ends; six always wins"],
 };
 
 /**
@@ -35,7 +36,7 @@ export const randomHex = (words) => [...crypto.getRandomValues(new Uint32Array(w
 /** Who this browser is. The key is what gets a seat back. */
 export function guest() {
   const known = recall("guest", { key: randomHex(4), name: "" });
-known.name ||= `Guest ${100 + (parseInt(randomHex(1), 16) % 900)}`;
+  known.name ||= `Guest ${100 + (parseInt(randomHex(1), 16) % 900)}`;
   keep("guest", known, [localStorage]);
   return known;
 }
@@ -49,13 +50,31 @@ export function offerName(changed) {
   });
 }
 
-let toastTimer = 0;
+/**
+ * Where the user last did something.
+ * @type {Element | null}
+ */
+let lastActed = null;
+let toastedAt = 0;
 
-/** @param {string} text */
+/**
+ * Says something beside what the user last did, in the flow of the page, so that it covers nothing. It goes with their
+ * next click, or with `toast("")`.
+ * @param {string} text
+ */
 export function toast(text) {
-  $("toast").textContent = text;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => $("toast").replaceChildren(), 4500);
+  [$("toast").textContent, toastedAt] = [text, performance.now()];
+  if (!text) return;
+  const beside = lastActed?.isConnected ? lastActed.closest(".card, main > div") : null;
+  (document.querySelector("[data-toast]") ?? beside ?? document.querySelector(".card"))?.append($("toast"));
+  $("toast").scrollIntoView({ block: "nearest" });
+}
+
+/** @param {Event} event */
+function noteAction({ target, timeStamp }) {
+  if (!(target instanceof Element) || !target.closest("main")) return;
+  lastActed = target;
+  if (timeStamp > toastedAt) toast("");
 }
 
 /**
@@ -67,8 +86,10 @@ export async function post(path, body, signal) {
   const response = await fetch(`/app/${path}`, { method: "POST", body: sent, signal }).catch((error) => {
     throw signal?.aborted ? error : new Error("the server cannot be reached");
   });
-  if (!response.ok) throw new Error((await response.json()).error, { cause: response.status });
-  return response;
+  if (response.ok) return response;
+  // A proxy's own refusal is no JSON.
+  const { error } = await response.json().catch(() => ({ error: "the server cannot be reached" }));
+  throw new Error(error, { cause: response.status });
 }
 
 /** @type {(path: string, body: object | string, signal?: AbortSignal) => Promise<any>} */
@@ -92,15 +113,50 @@ export function confirmed(question, deed) {
 /** @type {(id: string, handler: () => unknown) => void} */
 export const onClick = (id, handler) => $(id).addEventListener("click", handler);
 
-/** @type {(id: string, handler: () => unknown) => void} */
-export function onSubmit(id, handler) {
-  $(id).addEventListener("submit", (event) => {
+/**
+ * For what must not be done twice. It ignores the second click of a double click, wherever that lands, and any click
+ * while the handler is at work.
+ * @type {(handler: () => unknown) => (event: Event) => Promise<void>}
+ */
+export function once(handler) {
+  let isBusy = false;
+  return async (event) => {
     event.preventDefault();
-    handler();
-  });
+    if (isBusy || (event instanceof MouseEvent && event.detail > 1)) return;
+    isBusy = true;
+    try {
+      await handler();
+    } finally {
+      isBusy = false;
+    }
+  };
 }
 
-/** @type {(parent: Element, label: string, handler: () => unknown, style?: string) => void} */
+/** @type {(id: string, handler: () => unknown) => void} */
+export const onPress = (id, handler) => $(id).addEventListener("click", once(handler));
+
+/** @type {(id: string, handler: () => unknown) => void} */
+export const onSubmit = (id, handler) => $(id).addEventListener("submit", once(handler));
+
+/** @type {Map<string, string>} */
+const drawn = new Map();
+
+/**
+ * Fills an element anew, but only if the data differ from the last time. Drawing the same again would take the
+ * keyboard's focus away, and swallow a click that has begun.
+ * @type {<T>(id: string, data: T, draw: (element: HTMLElement, data: T) => void) => void}
+ */
+export function redraw(id, data, draw) {
+  if (drawn.get(id) === JSON.stringify(data)) return;
+  drawn.set(id, JSON.stringify(data));
+  $(id).replaceChildren();
+  draw($(id), data);
+}
+
+/** @param {number} date */
+export const dateText = (date) => new Date(date).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+/** @type {(parent: Element, label: string, handler: (event: Event) => unknown, style?: string) => void} */
 export function addButton(parent, label, handler, style = "") {
   add(parent, "button", { class: style }, label).addEventListener("click", handler);
 }
@@ -146,26 +202,45 @@ export function fill(id, labels) {
   for (const [value, label] of Object.entries(labels)) add($(id), "option", { value }, label);
 }
 
-export const offerRules = () => fill("rule", RULES);
+export function offerRules() {
+  for (const [value, [name, title]] of Object.entries(RULES)) add($("rule"), "option", { value, title }, name);
+}
+
+/**
+ * Opens a game on the analysis board.
+ * @param {string} sgf
+ */
+export function analyse(sgf) {
+  keep("handover", sgf, [sessionStorage]);
+  location.assign("/analysis");
+}
 
 /**
  * Makes the box `upright` draw row 1 at the bottom, on every page.
- * @param {() => void} redraw
+ * @param {() => void} changed
  */
-export function offerUpright(redraw) {
+export function offerUpright(changed) {
   field("upright").checked = view.isUpright;
   $("upright").addEventListener("change", () => {
     keep("upright", (view.isUpright = field("upright").checked), [localStorage]);
-    redraw();
+    changed();
   });
 }
 
 /** @param {string} word */
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
-/** @param {Error} error */
+/**
+ * A plain `Error` is a refusal, in words for the user. Any other kind is the browser's, and goes to its console.
+ * @param {Error} error
+ */
 export function report(error) {
-  if (error.name !== "AbortError") toast(error.message);
+  if (error.name === "Error") toast(error.message);
+  else if (error.name === "QuotaExceededError") toast("this browser's storage is full");
+  else if (error.name !== "AbortError") {
+    toast("that did not work; reloading the page may help");
+    console.error(error);
+  }
 }
 
 view.isUpright = recall("upright", false);
@@ -173,5 +248,6 @@ addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   report(event.reason);
 });
-for (const id of ["yes", "no"]) onClick(id, () => /** @type {HTMLDialogElement} */ ($("dialog")).close(id));
+for (const kind of ["click", "submit"]) document.addEventListener(kind, noteAction);
+for (const id of ["yes", "no"]) onPress(id, () => /** @type {HTMLDialogElement} */ ($("dialog")).close(id));
 document.querySelector(`nav a[href="/${location.pathname.split("/")[1].replace("table", "")}"]`)?.setAttribute("aria-current", "page");

@@ -41,7 +41,7 @@ function show(index) {
   $("status").textContent = (index === frames.length - 1 && ending) || progress;
   $("reply").textContent = reply;
   $("replaying").hidden = !film;
-  $("replay").textContent = film && !game.ending ? "Back to the game" : "Replay";
+  $("back-to-game").hidden = !film;
   field("hint").disabled = Boolean(film || ending);
 }
 
@@ -60,8 +60,8 @@ async function enter(input) {
   lastInputAt = performance.now();
   play(await ask(`flip?input=${input}&ms=${ms}`, game.record));
   if (!game.ending) return;
-  const kept = { date: new Date().toLocaleString(), ending: game.ending, record: game.record };
-  keep("flip-records", [kept, ...records()].slice(0, RECORDS_KEPT), [localStorage]);
+  const ended = { date: new Date().toLocaleString(), ending: game.ending, record: game.record };
+  keep("flip-records", [ended, ...records()].slice(0, RECORDS_KEPT), [localStorage]);
   showRecords();
 }
 
@@ -95,16 +95,18 @@ async function restart() {
     film = undefined;
     await enter("quit");
   }
-  play(await ask("flip", ""));
+  play(await ask("flip?is_new=true", ""));
   lastInputAt = performance.now();
 }
 
 onClick("hint", () => inTurn(() => enter("hint")));
 onClick("new", () => inTurn(restart));
-onClick("replay", () => (film && !game.ending ? play(game) : replay(game)));
+onClick("replay", () => replay(film ?? game));
+onClick("back-to-game", () => play(game));
 offerOpen(async (file) => replay(await ask("flip", file)));
 document.addEventListener("keydown", ({ key, ctrlKey, altKey, metaKey }) => {
   if (/^[0-8]$/.test(key) && !(ctrlKey || altKey || metaKey || $("dialog").matches("[open]"))) inTurn(() => enter(key));
 });
 showRecords();
-inTurn(async () => play(await ask("flip", recall("flip", ""))));
+const kept = recall("flip", "");
+inTurn(async () => play(await ask(`flip?is_new=${!kept}`, kept)));

@@ -22,11 +22,11 @@ export class Goban {
   /** @type {string | undefined} */
   #hovered;
 
-  /** @param {(cell: string) => unknown} pick */
+  /** @param {(cell: string, isRepeat?: boolean) => unknown} pick hears whether it is the second click of a double click */
   constructor(pick) {
     const element = $("board");
     Object.assign(element, { tabIndex: 0, role: "application" });
-    element.addEventListener("click", (event) => this.#board && pick(this.#nearest(event)));
+    element.addEventListener("click", (event) => this.#board && pick(this.#nearest(event), event.detail > 1));
     // A click leaves the focus alone, so that the arrow keys still step through a game.
     element.addEventListener("mousedown", (event) => event.preventDefault());
     element.addEventListener("pointermove", (event) => {

@@ -1,6 +1,6 @@
 // The trainer: the side to move wins by force. Any move that provably wins is right.
 import { $, add, field } from "../../page/dom.js";
-import { capital, confirmed, keep, offerOpen, offerRules, offerUpright, onClick, queue, recall, toast } from "./app.js";
+import { analyse, capital, confirmed, keep, offerOpen, offerRules, offerUpright, onClick, queue, recall, toast } from "./app.js";
 import * as backend from "./backend.js";
 import { gameOfSheet } from "./game.js";
 import { Goban } from "./goban.js";
@@ -206,8 +206,7 @@ onClick("hint", () => {
   draw();
 });
 onClick("analyse", async () => {
-  keep("handover", await (await backend.writeGames([gameOfSheet(place.sheet)], "game.sgf")).text(), [sessionStorage]);
-  location.assign("/analysis");
+  analyse(await (await backend.writeGames([gameOfSheet(place.sheet)], "game.sgf")).text());
 });
 inTurn(async () => {
   const stored = recall("puzzles", /** @type {Collection | null} */ (null));

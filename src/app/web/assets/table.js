@@ -1,171 +1,166 @@
-// A table. The server sends all of it after every change, and this page only draws that.
-import { $, add, field } from "../../page/dom.js";
-import { addButton, capital, confirmed, keep, offerName, offerSave, onClick, onSubmit, post, recall, toast } from "./app.js";
+// A table, or with ?game=N one of its finished games. The server sends all of it after every change, and this page only
+// draws that.
+import { other } from "../../page/board.js";
+import { $, field } from "../../page/dom.js";
+import { addButton, analyse, ask, capital, confirmed, dateText, guest, keep, offerName, offerSave, onPress, once, post, recall, redraw, toast } from "./app.js";
+import { offerChat, showNotes } from "./chat.js";
 import { Goban } from "./goban.js";
 import { Link } from "./link.js";
+import { freezeClocks, showSeats } from "./seats.js";
 
-/** @import { Color } from "../../page/board.js" */
 /** @import { Sheet } from "./app.js" */
+/** @import { Note } from "./chat.js" */
 /** @import { Board } from "./goban.js" */
+/** @import { Seat } from "./seats.js" */
 /**
- * @typedef {{player: string, color: Color, name: string | null, is_mine: boolean, is_turn: boolean,
- *   is_person: boolean, is_away: boolean, clock_ms: number | null}} Seat
- * @typedef {{board: Board, sheet: Sheet, players: string[], terms: string, status: string, progress: string,
- *   choices: [string, unknown][], fifths: string[], allowed: string[] | null, is_over: boolean,
- *   is_in_progress: boolean, can_undo: boolean, can_restart: boolean, seats: Seat[],
- *   request: {command: string, name: string, is_mine: boolean} | null, watchers: string[],
- *   notes: {name: string | null, text: string}[]}} Table
- * @typedef {{progress: string, actions: {cell?: string}[], words: string}} Hint
+ * @typedef {{version: number, is_seated: boolean, is_my_turn: boolean, is_binding: boolean, needs_consent: boolean,
+ *   is_one_screen: boolean, can_undo: boolean, can_restart: boolean, prompt: string | null, news: string | null,
+ *   choices: [string, unknown][], fifths: string[], allowed: string[] | null, is_offering: boolean,
+ *   request: {id: number, is_mine: boolean, words: string} | null, watchers: string[]}} Live
+ * @typedef {{actions: ({cell?: string} | string)[], words: string}} Hint
+ * @typedef {{number: number, board: Board, sheet: Sheet, terms: string, status: string, seats: Seat[], ended: number | null,
+ *   kept_until: number, live?: Live, hint?: Hint | null}} Table
  */
 
 // With more cells than this to pick from, marking them would tell nothing.
 const FEW_CELLS = 81;
-const LOW_MS = 20_000;
+// A click sooner than this after a request has appeared was meant for whatever was there before.
+const READING_MS = 600;
 
 const id = location.pathname.split("/")[2];
-/** @type {Table} */
+const finished = new URLSearchParams(location.search).get("game");
+/**
+ * Nothing that needs it can be clicked before it has come.
+ * @type {Table}
+ */
 let table;
-/** @type {Hint | undefined} */
-let hint;
-let [receivedAt, isLeaving, isRenamed] = [0, false, false];
+let lastCell = "";
 
-const goban = new Goban((cell) => link.send({ act: { cell } }));
-const link = new Link(id, receive, () => ($("status").textContent = "Reconnecting…"));
-const isSeated = () => table.seats.some((seat) => seat.is_mine);
-const isMyTurn = () => table.seats.some((seat) => seat.is_mine && seat.is_turn);
-const isWaiting = () => table.seats.some((seat) => !seat.name);
+const link = finished === null ? new Link(id, receive, showDrop) : undefined;
+/** @param {unknown} command */
+const send = async (command) => link?.send(command);
+const goban = new Goban((cell, isRepeat) => {
+  if (!(isRepeat && cell === lastCell)) send({ act: { cell: (lastCell = cell) } });
+});
 
-/** @param {{table?: Table, hint?: Hint, error?: string, closed?: boolean}} message */
+/** @param {{table?: Table, notes: Note[], notes_from: number, notice?: string, error?: string, closed?: boolean}} message */
 function receive(message) {
-  if (message.error && message.closed) $("status").textContent = `${capital(message.error)}.`;
-  else if (message.error) toast(message.error);
-  hint = message.hint ?? hint;
-  if (message.table) [table, receivedAt] = [message.table, performance.now()];
-  if (!message.table && !message.hint) return;
-  if (isLeaving && !isSeated()) location.assign("/");
+  if (message.notice) toast(message.notice);
+  if (message.error && message.closed) showMissing(message.error);
+  if (!message.table) return;
+  // A refusal was about the table as it stood.
+  const stand = (/** @type {Table | undefined} */ seen) => String([seen?.live?.version, seen?.live?.request?.id, seen?.seats.map(({ name }) => name)]);
+  if (message.notes_from === 0 || stand(table) !== stand(message.table)) toast("");
+  table = message.table;
   // The lobby's "Take Black" names the seat after the #.
-  if (location.hash) link.send({ sit: location.hash.slice(1) });
-  for (const { player, is_mine } of isRenamed ? table.seats : []) if (is_mine) link.send({ sit: player });
-  isRenamed = false;
-  history.replaceState(null, "", location.pathname);
+  if (/^#(first|second)$/.test(location.hash)) send({ sit: location.hash.slice(1) });
+  if (location.hash) history.replaceState(null, "", location.pathname);
   show();
+  showNotes(message.notes, message.notes_from);
+}
+
+function showDrop() {
+  $("status").textContent = "Reconnecting…";
+  freezeClocks();
+}
+
+/** @param {string} cause */
+function showMissing(cause) {
+  $("status").textContent = `${capital(cause)}.`;
+  $("to-lobby").hidden = false;
+  $("rest").hidden = true;
+  freezeClocks();
 }
 
 function show() {
-  if (hint?.progress !== table.progress || table.is_over) hint = undefined;
-  const waits = isWaiting() && !table.is_over;
-  $("status").textContent = waits ? "Waiting for a player" : table.status;
-  $("hinted").textContent = hint ? `Hint: ${hint.words}` : waits && isSeated() ? `To invite a friend, send ${location}` : "";
-  $("count").textContent = `Move ${table.sheet.moves.length + (table.is_over ? 0 : 1)} · `;
+  const { live, hint, ended } = table;
+  const invites = live?.is_seated && !ended && table.seats.some((seat) => seat.is_free);
+  $("rest").hidden = false;
+  $("status").textContent = table.status;
+  $("news").textContent = live?.news ?? "";
+  $("prompt").textContent = live?.prompt ?? (invites ? `To invite a friend, send ${location}` : "");
+  $("hinted").textContent = hint ? `Hint: ${hint.words}` : "";
+  $("count").textContent = `Move ${table.sheet.moves.length + (ended ? 0 : 1)} · `;
   $("terms").textContent = table.terms;
-  $("watchers").textContent = table.watchers.length ? `Watching: ${table.watchers.join(", ")}` : "";
-  document.title = isMyTurn() ? "Your turn · Tengen" : "Tengen";
+  $("kept").textContent = ended ? `Finished ${dateText(ended)}, and kept until ${dateText(table.kept_until)} at least.` : "";
+  document.title = live?.is_my_turn ? "Your turn · Tengen" : "Tengen";
   showPosition();
-  showSeats();
-  showButtons();
-  showNotes();
+  showSeats(table.seats, live && !live.is_seated ? (player) => send({ sit: player }) : undefined);
+  if (live) showLive(live);
 }
 
 function showPosition() {
-  const { board, fifths, choices } = table;
-  const allowed = isMyTurn() && table.allowed && table.allowed.length <= FEW_CELLS ? table.allowed : [];
+  const { board, live, hint } = table;
+  const [fifths, allowed] = [live?.fifths ?? [], live?.allowed && live.allowed.length <= FEW_CELLS ? live.allowed : []];
+  const advised = (hint?.actions ?? []).flatMap((action) => (typeof action === "object" && action.cell) || []);
+  // Stones that are laid in one turn alternate in colour, so their order matters. That of offers does not.
+  const isOrdered = advised.length > 1 && !live?.is_offering && !hint?.actions.includes("offer_ten");
   const marks = [
     ...allowed.filter((cell) => !fifths.includes(cell)).map((cell) => ({ cell, style: "allowed" })),
     ...fifths.map((cell) => ({ cell, style: "black line fifth", text: "5?" })),
-    ...(hint?.actions ?? []).flatMap(({ cell }) => (cell ? [{ cell, style: "best" }] : [])),
+    ...advised.map((cell, index) =>
+      isOrdered ? { cell, style: `best line ${index % 2 ? other(board.to_move) : board.to_move}`, text: board.stones.length + index + 1 } : { cell, style: "best" }),
   ];
-  const ghost = isMyTurn() && !choices.length ? board.to_move : undefined;
+  const ghost = live?.is_my_turn && !live.choices.length ? board.to_move : undefined;
   goban.show(board, marks, { ghost, numbers: field("numbers").checked });
 }
 
-function showSeats() {
-  $("seats").replaceChildren();
-  for (const { player, color, name, is_mine, is_turn, is_away } of table.seats) {
-    const row = add($("seats"), "div", { class: `seat ${color} ${is_turn ? "turn" : ""}`, title: capital(color) });
-    if (name) add(row, "b", {}, name);
-    else if (isSeated()) add(row, "span", { class: "muted" }, "Free seat");
-    else addButton(row, `Take ${capital(color)}`, () => link.send({ sit: player }), "primary");
-    add(row, "span", { class: "muted" }, is_mine ? "you" : is_away ? "away" : "");
-    add(row, "time", {});
-  }
-  showClocks();
-}
-
-function showClocks() {
-  $("seats").querySelectorAll("time").forEach((element, index) => {
-    const { clock_ms, is_turn } = table.seats[index];
-    if (clock_ms === null) return;
-    const left = Math.max(0, clock_ms - (is_turn ? performance.now() - receivedAt : 0));
-    const seconds = Math.ceil(left / 1000);
-    element.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-    element.classList.toggle("low", left < LOW_MS);
+/** @param {Live} live */
+function showLive(live) {
+  const isPlaying = live.is_seated && !table.ended && !table.seats.some((seat) => seat.is_free);
+  $("watchers").textContent = live.watchers.length ? `Watching: ${live.watchers.join(", ")}` : "";
+  redraw("choices", live.choices, (row, choices) => {
+    for (const [label, act] of choices) addButton(row, label, once(() => send({ act })), "primary");
   });
-}
-
-function showButtons() {
-  const { request } = table;
-  $("choices").replaceChildren();
-  for (const [label, act] of isMyTurn() ? table.choices : []) addButton($("choices"), label, () => link.send({ act }), "primary");
-  $("request").hidden = !request;
-  const wish = request?.command === "undo" ? "to take a move back" : "for a new game";
-  $("asked").textContent = request && `${request.is_mine ? "You ask" : `${request.name} asks`} ${wish}.`;
-  $("agree").hidden = !isSeated() || request?.is_mine === true;
-  $("decline").hidden = !isSeated();
-  $("decline").textContent = request?.is_mine ? "Withdraw" : "Decline";
-  field("undo").disabled = !isSeated() || !table.can_undo;
-  field("hint").disabled = !isMyTurn();
-  field("resign").disabled = !isSeated() || table.is_over || isWaiting();
-  field("restart").disabled = !table.can_restart;
-}
-
-let shownNotes = "";
-
-function showNotes() {
-  // A screen reader would read them all again.
-  if (shownNotes === JSON.stringify(table.notes)) return;
-  shownNotes = JSON.stringify(table.notes);
-  $("notes").replaceChildren();
-  for (const { name, text } of table.notes) {
-    const line = add($("notes"), "p", { class: name ? "" : "muted" });
-    if (name) add(line, "b", {}, `${name}: `);
-    line.append(text);
-  }
-  $("notes").scrollTop = $("notes").scrollHeight;
+  $("request").hidden = !live.request;
+  $("asked").textContent = live.request?.words ?? "";
+  redraw("answers", live.is_seated ? live.request : null, (row, request) => {
+    if (request?.is_mine) addButton(row, "Withdraw", once(() => send({ decline: request.id })));
+    if (!request || request.is_mine) return;
+    addButton(row, "Agree", once(() => send({ agree: request.id })), "primary");
+    addButton(row, "Decline", once(() => send({ decline: request.id })));
+    for (const button of row.querySelectorAll("button")) {
+      button.disabled = true;
+      setTimeout(() => (button.disabled = false), READING_MS);
+    }
+  });
+  const mayAsk = !live.request;
+  const enabled = { undo: live.can_undo && mayAsk, hint: live.is_my_turn, draw: isPlaying && live.is_binding && mayAsk, resign: isPlaying, restart: live.can_restart && mayAsk };
+  for (const [button, isEnabled] of Object.entries(enabled)) field(button).disabled = !isEnabled;
 }
 
 /** @type {(deed: string) => Promise<boolean>} */
 const mayAbandon = async (deed) =>
-  !table.is_in_progress || !isSeated() || confirmed("The game is in progress. Leaving it counts as a loss.", deed);
+  !table.live?.is_binding || !table.live.is_seated || confirmed("The game is in progress. Leaving it counts as a loss.", deed);
+/** @param {string} name */
+const file = (name) => post(`tables/${id}/${table.number}/${name}`, "");
 
-onClick("undo", () => link.send("undo"));
-onClick("hint", () => link.send("hint"));
-onClick("agree", () => link.send(table.request?.command));
-onClick("decline", () => link.send("decline"));
-onClick("resign", async () => (await confirmed("Give up this game?", "Resign")) && link.send("resign"));
-onClick("restart", async () => {
-  const needsConsent = table.seats.some((seat) => seat.is_person && !seat.is_mine);
-  if (needsConsent || (await mayAbandon("Restart"))) link.send("restart");
+onPress("undo", () => send({ undo: table.live?.version }));
+onPress("hint", () => send("hint"));
+onPress("draw", async () => (!table.live?.is_one_screen || (await confirmed("Do you both agree to a draw?", "Draw"))) && send("draw"));
+onPress("resign", async () => (await confirmed("Give up this game?", "Resign")) && send("resign"));
+onPress("restart", async () => (table.live?.needs_consent || (await mayAbandon("Restart"))) && send("restart"));
+onPress("leave", async () => {
+  if (!(await mayAbandon("Leave"))) return;
+  if (table.live?.is_seated) await send("leave");
+  location.assign("/");
 });
-onClick("leave", async () => {
-  if (!table || !isSeated()) location.assign("/");
-  else if ((isLeaving = await mayAbandon("Leave"))) link.send("leave");
-});
-onClick("analyse", async () => {
-  keep("handover", await (await post(`tables/${id}/game.sgf`, "")).text(), [sessionStorage]);
-  location.assign("/analysis");
-});
-onSubmit("chat", async () => {
-  if (field("message").value.trim()) await link.send({ say: field("message").value });
-  field("message").value = "";
-});
+onPress("analyse", async () => analyse(await (await file("game.sgf")).text()));
 field("numbers").checked = recall("numbers", true);
 $("numbers").addEventListener("change", () => {
   keep("numbers", field("numbers").checked);
   showPosition();
 });
-offerName(() => {
-  isRenamed = true;
-  link.renew();
-});
-offerSave((name) => post(`tables/${id}/${name}`, ""));
-setInterval(showClocks, 200);
+offerSave(file);
+offerChat((text) => send({ say: text }));
+offerName(() => send({ rename: guest().name }));
+
+if (finished !== null) {
+  $("actions").hidden = $("talk").hidden = true;
+  $("to-table").setAttribute("href", location.pathname);
+  const found = (/** @type {Table} */ game) => {
+    [table, $("to-table").hidden] = [game, false];
+    show();
+  };
+  ask(`tables/${id}/${Number(finished)}`, guest()).then(found, (error) => showMissing(error.message));
+}

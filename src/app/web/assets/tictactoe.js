@@ -1,7 +1,7 @@
 // Tic-tac-toe. This page keeps the moves, and the server judges them and plays the computer's.
 import { cellOf } from "../../page/board.js";
 import { $, field } from "../../page/dom.js";
-import { addButton, ask, confirmed, fill, keep, onClick, queue, recall } from "./app.js";
+import { addButton, ask, confirmed, fill, keep, onClick, onPress, queue, recall } from "./app.js";
 
 /**
  * @typedef {{size: string, computer: string, placing: string, winning: string, moves: string[]}} Game
@@ -16,6 +16,8 @@ const RESULTS = { X_WIN: "X wins", O_WIN: "O wins", DRAW: "Draw" };
 let game = recall("tictactoe", { size: "3", computer: "1", placing: "0", winning: "0", moves: [] });
 /** @type {View} */
 let view;
+/** Whether a click would come before the computer has answered, and so is no move. */
+let isWaiting = false;
 
 const inTurn = queue();
 /** @type {(game: Game, wants_move: boolean) => Promise<View>} */
@@ -24,17 +26,32 @@ const judge = ({ size, placing, winning, moves }, wants_move) =>
 /** The moves before the latest of a person's, if there is one. */
 const undone = () => game.moves.findLastIndex((_, index) => String(index % 2) !== game.computer);
 
-/** @param {Game} next */
+const isComputersTurn = () => view.result === "GAMING" && String(game.moves.length % 2) === game.computer;
+
+/**
+ * Shows the game, and only then asks for the computer's move. If that fails, it is still the computer's turn.
+ * @param {Game} next
+ */
 async function go(next) {
-  const isComputers = String(next.moves.length % 2) === next.computer;
-  view = await judge(next, isComputers);
-  keep("tictactoe", (game = next));
-  show();
-  if (view.move) await play(view.move);
+  isWaiting = next.computer !== "none";
+  try {
+    view = await judge(next, false);
+    keep("tictactoe", (game = next));
+    show();
+    if (isComputersTurn()) await play(/** @type {string} */ ((await judge(game, true)).move));
+  } finally {
+    isWaiting = false;
+    if (view) show();
+  }
 }
 
 /** @type {(cell: string) => Promise<void>} */
 const play = (cell) => go({ ...game, moves: [...game.moves, cell] });
+
+/** @param {string} cell */
+function pick(cell) {
+  if (!isWaiting) inTurn(() => (isComputersTurn() ? go(game) : play(cell)));
+}
 
 /** @param {string} [hint] */
 function show(hint) {
@@ -43,7 +60,7 @@ function show(hint) {
   if ($("cells").children.length !== names.length) {
     $("cells").replaceChildren();
     $("cells").style.setProperty("--side", game.size);
-    for (const cell of names) addButton($("cells"), "", () => inTurn(() => play(cell)));
+    for (const cell of names) addButton($("cells"), "", () => pick(cell));
   }
   names.forEach((cell, index) => {
     const [element, side] = [$("cells").children[index], view.stones.findIndex((stones) => stones.includes(cell))];
@@ -54,22 +71,25 @@ function show(hint) {
     element.ariaLabel = `${cell.toUpperCase()} ${element.textContent || "empty"}`;
   });
   const lift = view.doomed ? ", which lifts the grey one" : "";
-  $("status").textContent = RESULTS[view.result] ?? `${["X", "O"][game.moves.length % 2]} to move${lift}`;
+  const computers = isWaiting ? "The computer is thinking…" : "The computer has not moved. Click the board to ask again";
+  $("status").textContent = RESULTS[view.result] ?? (isComputersTurn() ? computers : `${["X", "O"][game.moves.length % 2]} to move${lift}`);
   field("undo").disabled = undone() < 0;
-  field("hint").disabled = view.result !== "GAMING";
-  for (const id of SETTINGS) field(id).value = game[id];
+  field("hint").disabled = view.result !== "GAMING" || isComputersTurn();
 }
+
+const showSettings = () => SETTINGS.forEach((id) => (field(id).value = game[id]));
 
 async function restart() {
   const next = { ...game, ...Object.fromEntries(SETTINGS.map((id) => [id, field(id).value])), moves: [] };
   const isInProgress = view.result === "GAMING" && undone() >= 0;
   if (!isInProgress || (await confirmed("The game is in progress. Leaving it counts as a loss.", "Leave"))) await go(next);
-  else show();
+  else showSettings();
 }
 
 fill("size", Object.fromEntries([3, 4, 5, 6, 7, 8, 9].map((side) => [side, `${side} × ${side}`])));
 for (const id of SETTINGS) $(id).addEventListener("change", () => inTurn(restart));
 onClick("new", () => inTurn(restart));
-onClick("undo", () => inTurn(() => go({ ...game, moves: game.moves.slice(0, Math.max(0, undone())) })));
+onPress("undo", () => inTurn(() => go({ ...game, moves: game.moves.slice(0, Math.max(0, undone())) })));
 onClick("hint", () => inTurn(async () => show((await judge(game, true)).move)));
+showSettings();
 inTurn(() => go(game));

@@ -8,9 +8,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::game_json::GameJson;
+use crate::app::describe::saved_game;
 use crate::app::web::refusal::{JsonBody, Refusal, STUDY_MIB, Upload, blocking};
-use crate::game::Rule;
-use crate::grid::Size;
+use crate::game::{Error, Rule};
 use crate::record::{Format, GameFile, NodeId, Property, ReadOptions, Record, Writer};
 
 /// A page that held more would crawl. The command line and the book have no such limit.
@@ -20,7 +20,7 @@ const MAX_NODES: usize = 300_000;
 #[derive(Deserialize)]
 pub struct Reading {
     rule: Rule,
-    size: Size,
+    size: String,
     encoding: Option<String>,
 }
 
@@ -30,8 +30,11 @@ pub async fn open(reading: Asked, Upload(bytes): Upload<STUDY_MIB>) -> Result<Js
     let Query(reading) = reading.map_err(Refusal::bad)?;
     blocking(move || {
         let (records, warnings) = read(bytes.into(), &reading)?;
-        let sheet = records[0].main_line();
-        Ok(Json(json!({ "sheet": sheet, "games": Vec::from_iter(records.into_iter().map(GameJson::from)), "warnings": warnings })))
+        let first = &records[0];
+        let on_board = first.position()?.outcome();
+        let result = first.result.or(on_board).map(|result| result.to_string());
+        let start = json!({ "sheet": first.main_line(), "players": first.players, "result": result, "is_decided": on_board.is_some() });
+        Ok(Json(json!({ "start": start, "games": Vec::from_iter(records.into_iter().map(GameJson::from)), "warnings": warnings })))
     })
     .await
 }
@@ -63,8 +66,9 @@ fn read(bytes: Vec<u8>, reading: &Reading) -> Result<(Vec<Record>, Vec<String>),
     let charset = reading.encoding.as_ref().and_then(|label| label.parse().ok());
     let file = GameFile::new(
         bytes,
-        ReadOptions { charset, fallback: (reading.rule, reading.size), ..ReadOptions::default() },
-    )?;
+        ReadOptions { charset, fallback: (reading.rule, reading.size.parse()?), ..ReadOptions::default() },
+    )
+    .map_err(unreadable)?;
     let (mut records, mut faults, mut nodes) = (Vec::new(), Vec::new(), 0);
     for (number, game) in (1..).zip(file.games()) {
         nodes += game.as_ref().map_or(1, |record| record.tree.walk().count());
@@ -82,7 +86,7 @@ fn read(bytes: Vec<u8>, reading: &Reading) -> Result<(Vec<Record>, Vec<String>),
     warnings.dedup();
     warnings.truncate(3);
     match faults.first() {
-        Some((_, error)) if records.is_empty() => return Err(error.clone().into()),
+        Some((_, error)) if records.is_empty() => return Err(unreadable(error.clone())),
         None if records.is_empty() => return Err(Refusal::bad("there is no game in it")),
         Some((number, error)) => {
             warnings.push(format!("games that are left out: {}. Game {number}: {error}", faults.len()))
@@ -92,13 +96,22 @@ fn read(bytes: Vec<u8>, reading: &Reading) -> Result<(Vec<Record>, Vec<String>),
     Ok((records, warnings))
 }
 
+/// Bytes and charsets mean nothing to someone who picked a picture.
+fn unreadable(error: Error) -> Refusal {
+    match error.root_cause() {
+        Error::UnknownFormat(cause) if !matches!(**cause, Error::Malformed(_)) => error.into(),
+        Error::NotText(_) | Error::UnknownFormat(_) => Refusal::bad("that is not a game file"),
+        _ => error.into(),
+    }
+}
+
 /// What the format has no place for goes in a header, as the body is the file.
 pub async fn save(
     Path(file): Path<String>,
     JsonBody(games): JsonBody<Vec<GameJson>, STUDY_MIB>,
 ) -> Result<impl IntoResponse, Refusal> {
     blocking(move || {
-        let mut writer = Writer::new(Vec::new(), format_of(&file)?);
+        let mut writer = Writer::new(Vec::new(), format_of(&file)?).stating_rule();
         for game in games {
             writer.write(&game.try_into()?).map_err(Refusal::bad)?;
         }
@@ -110,7 +123,7 @@ pub async fn save(
 
 /// A game in the format that a file of this name has.
 pub fn write(record: &Record, file: &str) -> Result<Vec<u8>, Refusal> {
-    Ok(record.to_bytes(format_of(file)?)?)
+    saved_game(record, format_of(file)?).map_err(Refusal::bad)
 }
 
 fn format_of(file: &str) -> Result<Format, Refusal> {

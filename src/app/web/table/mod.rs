@@ -1,10 +1,23 @@
-//! What a game needs when its players do not share a keyboard: who holds each seat, agreeing to an undo, and
-//! messages. A [`Table`] reads no clock and no file, so a `log` of commands plays back to the same table.
+//! What a game needs when its players do not share a keyboard: who holds each seat, agreeing to an undo, and messages.
+//!
+//! A guest's [`Command`] is judged once, and becomes [`Fact`]s. Only those change a [`Table`] and go into its `log`,
+//! so a stored table plays back the same whatever a later release allows. A table reads no clock and no file.
 
+mod command;
+mod fact;
+mod guest;
 pub mod log;
-mod seats;
+mod played;
+mod state;
+#[cfg(test)]
+mod tests;
+mod version_1;
 
-pub use seats::{Command, Guest, Table};
+pub use command::Command;
+pub use fact::{Date, Entry, Fact, Wish};
+pub use guest::Guest;
+pub use played::Played;
+pub use state::{Request, Table};
 
 use crate::game::Error;
 
