@@ -208,6 +208,8 @@ test("tic-tac-toe against the computer, and with stones that are lifted", async 
   await counts(page, "#cells button", 25);
   for (const name of ["A1", "A3", "B1", "C3", "E2", "E3", "A5", "B4", "C5", "E5", "C1"]) await cell(name).tap();
   await page.getByRole("button", { name: "C1 X" }).waitFor();
+  await cell("C1").tap();
+  await reads(page, "#toast", /occupied/);
   assert.equal(await cell("A1").textContent(), "");
   await look(page, "tictactoe-phone");
   await page.reload();

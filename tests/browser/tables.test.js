@@ -16,7 +16,9 @@ const PICTURE = Buffer.from("89504e470d0a1a0a0000000d49484452", "hex");
 /** @type {(url: string, name: string, options?: BrowserContextOptions) => Promise<Page>} */
 async function arrive(url, name, options) {
   const page = await visit(url, options);
-  await page.fill("#name", name);
+  await page.bringToFront();
+  await page.locator("#name").selectText();
+  await page.keyboard.type(name);
   await page.getByRole("button", { name: /^Take/ }).click();
   await reads(page, "#notes", `${name} sits down`);
   return page;

@@ -141,6 +141,7 @@ fn a_saved_game_names_who_played_it_and_not_who_sat_down_later() {
         .send(&format!("/app/tables/{id}/1/game.sgf"), "Host: localhost", "")
         .read_to_string(&mut file)
         .unwrap();
+    assert_eq!(server.post("/app/lobby", &guest("white")).1["rows"].as_array().unwrap().len(), 1);
     assert!(["PB[black]", "PW[white]", "RE[W+", "DT[2"].iter().all(|part| file.contains(part)), "{file}");
 }
 

@@ -24,6 +24,9 @@ pub struct Row {
     /// The keys of those who are waited for, each with the name of who waits.
     #[serde(skip)]
     awaited: Vec<(String, String)>,
+    /// The keys of those who sit at the table, and so are not invited to it.
+    #[serde(skip)]
+    sitters: Vec<String>,
     #[serde(skip)]
     is_listed: bool,
     /// Whether there is a game to watch or to join, even with nobody there.
@@ -43,8 +46,9 @@ impl Row {
         self.owners.iter().any(|owner| owner == key)
     }
 
-    pub fn is_public(&self, is_attended: bool, now: Date) -> bool {
-        self.is_listed && (is_attended || (self.is_alive && now.saturating_sub(self.date) < HOUR_MS))
+    pub fn is_open_to(&self, key: &str, is_attended: bool, now: Date) -> bool {
+        let is_fresh = self.is_alive && now.saturating_sub(self.date) < HOUR_MS;
+        self.is_listed && (is_attended || is_fresh) && !self.sitters.iter().any(|sitter| sitter == key)
     }
 
     /// As one guest sees it.
@@ -80,8 +84,12 @@ pub fn rows(table: &Table) -> Vec<Row> {
 
 fn present_row(table: &Table) -> Row {
     let (played, game) = (&table.current, table.game());
-    let row = Row { is_listed: table.is_listed, ..row(table, played, |player| table.name(player)) };
     let mut owners: Vec<_> = table.holders.iter().flatten().map(|holder| holder.key.clone()).collect();
+    let row = Row {
+        is_listed: table.is_listed,
+        sitters: owners.clone(),
+        ..row(table, played, |player| table.name(player))
+    };
     if played.ending.is_some() {
         // The finished game's own row leads its players back.
         owners.retain(|owner| !finishers(played).any(|finisher| finisher == owner));
@@ -113,6 +121,7 @@ fn row(table: &Table, played: &Played, name: impl Fn(Player) -> Option<String>) 
         }),
         owners: Vec::new(),
         awaited: Vec::new(),
+        sitters: Vec::new(),
         is_listed: false,
         is_alive: false,
     }

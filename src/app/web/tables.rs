@@ -126,7 +126,8 @@ impl Server {
         let (mut found, now) = (Vec::new(), calendar::now());
         for (id, place) in self.places().iter() {
             let mut take = |rows: &[Row], is_attended| {
-                let shown = rows.iter().filter(|row| row.is_own(key) || row.is_public(is_attended, now));
+                let shown =
+                    rows.iter().filter(|row| row.is_own(key) || row.is_open_to(key, is_attended, now));
                 found.extend(shown.map(|row| (id.clone(), row.clone())));
             };
             match &place.state {

@@ -41,13 +41,13 @@ export function guest() {
   return known;
 }
 
-/** @param {() => void} changed */
-export function offerName(changed) {
+/** @param {() => unknown} changed hears when the user has finished typing */
+export function offerName(changed = () => {}) {
   field("name").value = guest().name;
-  $("name").addEventListener("change", () => {
+  $("name").addEventListener("input", () => {
     keep("guest", { ...guest(), name: field("name").value.replace(/\p{Cc}/gu, " ").trim() }, [localStorage]);
-    changed();
   });
+  $("name").addEventListener("change", changed);
 }
 
 /**
@@ -113,6 +113,18 @@ export function confirmed(question, deed) {
 /** @type {(id: string, handler: () => unknown) => void} */
 export const onClick = (id, handler) => $(id).addEventListener("click", handler);
 
+let [lastClick, isSecondClick] = [new MouseEvent("click"), false];
+
+/**
+ * Not every browser counts two taps as a double click, so this goes by their time and place.
+ * @param {MouseEvent} click
+ */
+function noteClick(click) {
+  const isNear = Math.hypot(click.clientX - lastClick.clientX, click.clientY - lastClick.clientY) < 24;
+  isSecondClick = click.detail > 1 || (click.detail === 1 && isNear && click.timeStamp - lastClick.timeStamp < 350);
+  lastClick = click;
+}
+
 /**
  * For what must not be done twice. It ignores the second click of a double click, wherever that lands, and any click
  * while the handler is at work.
@@ -122,7 +134,7 @@ export function once(handler) {
   let isBusy = false;
   return async (event) => {
     event.preventDefault();
-    if (isBusy || (event instanceof MouseEvent && event.detail > 1)) return;
+    if (isBusy || (event === lastClick && isSecondClick)) return;
     isBusy = true;
     try {
       await handler();
@@ -216,6 +228,15 @@ export function analyse(sgf) {
 }
 
 /**
+ * Makes a file's first game the one from which the lobby's form goes on. The terms are for a file that states none.
+ * @type {(file: Blob, terms: {rule: string, size: string | number}) => Promise<void>}
+ */
+export async function keepStart(file, { rule, size }) {
+  const { start, games } = await ask(`open?${new URLSearchParams({ rule, size: String(size) })}`, file);
+  keep("loaded", { ...start, sgf: await (await post("save/game.sgf", games.slice(0, 1))).text() }, [sessionStorage]);
+}
+
+/**
  * Makes the box `upright` draw row 1 at the bottom, on every page.
  * @param {() => void} changed
  */
@@ -248,6 +269,7 @@ addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   report(event.reason);
 });
+document.addEventListener("click", noteClick, { capture: true });
 for (const kind of ["click", "submit"]) document.addEventListener(kind, noteAction);
 for (const id of ["yes", "no"]) onPress(id, () => /** @type {HTMLDialogElement} */ ($("dialog")).close(id));
 document.querySelector(`nav a[href="/${location.pathname.split("/")[1].replace("table", "")}"]`)?.setAttribute("aria-current", "page");

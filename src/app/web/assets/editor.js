@@ -2,9 +2,10 @@
 import { other, stepThrough } from "../../page/board.js";
 import { $, field } from "../../page/dom.js";
 import { pickOnGraph } from "../../page/graph.js";
-import { capital, confirmed, fill, keep, offerUpright, onClick, queue, recall } from "./app.js";
+import { capital, confirmed, fill, keep, keepStart, offerUpright, onClick, queue, recall } from "./app.js";
 import * as backend from "./backend.js";
 import { showBook } from "./explorer.js";
+import { gameOfSheet } from "./game.js";
 import { Goban } from "./goban.js";
 import { Insight } from "./insight.js";
 import { pickInMoves, showMoves } from "./moves.js";
@@ -331,7 +332,8 @@ onPress("undo", async () => {
 });
 onClick("solve", solve);
 onClick("review", review);
-onClick("play", () => {
-  keep("start", shown.place.sheet, [sessionStorage]);
+onClick("play", async () => {
+  const { sheet } = shown.place;
+  await keepStart(await (await backend.writeGames([gameOfSheet(sheet)], "game.sgf")).blob(), sheet);
   location.assign("/");
 });

@@ -1,6 +1,6 @@
 // The first page: a form for a new game, and the tables.
 import { $, add, field } from "../../page/dom.js";
-import { analyse, ask, capital, dateText, fill, guest, keep, offerName, offerOpen, offerRules, onClick, onSubmit, post, recall, redraw } from "./app.js";
+import { analyse, ask, capital, dateText, fill, guest, keep, keepStart, offerName, offerOpen, offerRules, onClick, onSubmit, recall, redraw } from "./app.js";
 
 /** @import { Sheet } from "./app.js" */
 /**
@@ -128,11 +128,10 @@ offerRules();
 for (const [id, value] of Object.entries(recall("choices", { level: "4", "black-level": "4" }))) field(id).value = value;
 load(loaded());
 
-offerName(() => {});
+offerName();
 offerOpen(async (file) => {
-  const query = new URLSearchParams({ rule: chosen("rule"), size: chosen("size") });
-  const { start, games } = await ask(`open?${query}`, file);
-  load({ ...start, sgf: await (await post("save/game.sgf", games.slice(0, 1))).text() });
+  await keepStart(file, { rule: chosen("rule"), size: chosen("size") });
+  load(loaded());
 });
 onClick("study", () => analyse(loaded()?.sgf ?? ""));
 onClick("unload", () => load(null));

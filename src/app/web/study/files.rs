@@ -30,13 +30,25 @@ pub async fn open(reading: Asked, Upload(bytes): Upload<STUDY_MIB>) -> Result<Js
     let Query(reading) = reading.map_err(Refusal::bad)?;
     blocking(move || {
         let (records, warnings) = read(bytes.into(), &reading)?;
-        let first = &records[0];
-        let on_board = first.position()?.outcome();
-        let result = first.result.or(on_board).map(|result| result.to_string());
-        let start = json!({ "sheet": first.main_line(), "players": first.players, "result": result, "is_decided": on_board.is_some() });
+        let start = start_of(&records[0])?;
         Ok(Json(json!({ "start": start, "games": Vec::from_iter(records.into_iter().map(GameJson::from)), "warnings": warnings })))
     })
     .await
+}
+
+/// What the lobby needs to go on from a game. Any moves after a five are left out.
+fn start_of(record: &Record) -> Result<Value, Error> {
+    let mut sheet = record.main_line();
+    let (mut position, mut count) = (sheet.start()?, 0);
+    while count < sheet.moves.len() && position.outcome().is_none() {
+        position.play_on(sheet.moves[count])?;
+        count += 1;
+    }
+    sheet.moves.truncate(count);
+    let result = record.result.or(position.outcome()).map(|result| result.to_string());
+    Ok(
+        json!({ "sheet": sheet, "players": record.players, "result": result, "is_decided": position.outcome().is_some() }),
+    )
 }
 
 /// Each game of a file as a position to solve.

@@ -80,6 +80,10 @@ impl Table {
                     (player, Some(request)) if request.asker == player => {
                         return refuse("that request is your own");
                     }
+                    // Version 1 let an undo be asked for after the end.
+                    (_, Some(request)) if request.wish != Wish::Restart && self.current.ending.is_some() => {
+                        return Err(Error::GameOver);
+                    }
                     (_, Some(request)) => vec![granted(request.wish)],
                 }
             }

@@ -38,7 +38,7 @@ pub struct Table {
     pub earlier: Vec<Arc<Played>>,
     pub current: Played,
     pub request: Option<Request>,
-    /// The latest decision of an opening, in words, until the other player has acted on it.
+    /// One player's latest decisions in an opening, in words, until the other has acted on them.
     pub news: Option<(Player, String)>,
     pub notes: Vec<Arc<Note>>,
     /// Counts the changes to the board, so that a command can say which board it meant.
@@ -216,7 +216,10 @@ impl Table {
         if let Some(decision) = decision {
             let text = format!("{} {decision}", self.called(player));
             self.tell(text.clone());
-            self.news = Some((player, text));
+            self.news = Some((
+                player,
+                self.news.take().map_or(text, |(_, earlier)| format!("{earlier}, then {decision}")),
+            ));
         }
         Ok(())
     }

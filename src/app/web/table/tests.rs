@@ -149,6 +149,16 @@ fn a_log_of_version_1_has_the_history_that_it_had_and_so_has_its_migration() {
 }
 
 #[test]
+fn an_undo_that_version_1_left_open_cannot_erase_a_result() {
+    let lines: Vec<_> = include_str!("../../../../tests/fixtures/table-v1-undone.jsonl").lines().collect();
+    let [.., _leave, undo, _message] = lines[..] else { panic!() };
+    let log = [&lines[..lines.len() - 3], &[undo]].concat().join("\n");
+    let table = read_table(log.as_bytes(), 0, 0).unwrap().0;
+    let answer = table.judge(&table.host, &super::Command::Agree(table.request.unwrap().id));
+    assert_eq!(answer, Err(crate::Error::GameOver));
+}
+
+#[test]
 fn a_log_of_version_2_opens() {
     let (table, migrated) =
         read_table(include_bytes!("../../../../tests/fixtures/table-v2.jsonl"), 0, 0).unwrap();
