@@ -9,6 +9,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, afterEach, before } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
@@ -122,7 +123,8 @@ after(async () => {
  */
 export async function visit(path, options = {}) {
   const page = await (await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options })).newPage();
-  page.on("pageerror", (error) => troubles.push(error.message));
+  // Firefox also reports the refusals that a page has shown, and each connection that fails.
+  page.on("pageerror", (error) => (IS_FIREFOX && !/^\w+Error$/.test(error.name)) || troubles.push(error.message));
   page.on("console", (message) => /Content Security Policy/.test(message.text()) && troubles.push(message.text()));
   page.on("console", (message) => /^(Type|Reference|Syntax)Error/.test(message.text()) && troubles.push(message.text()));
   const url = new URL(path, address);
@@ -145,8 +147,19 @@ export async function newGame(page, choices) {
   await page.locator("#board .grid").waitFor();
 }
 
-/** @type {(page: Page, name: string) => Promise<void>} */
-export const press = (page, name) => page.getByRole("button", { name, exact: true }).last().click();
+/** @type {WeakMap<Page, number>} */
+const pressedAt = new WeakMap();
+
+/**
+ * No quicker than a person, or two presses in one place would be a double click.
+ * @type {(page: Page, name: string) => Promise<void>}
+ */
+export async function press(page, name) {
+  await pause(Math.max(0, (pressedAt.get(page) ?? 0) + 400 - Date.now()));
+  await page.getByRole("button", { name, exact: true }).last().click();
+  pressedAt.set(page, Date.now());
+}
+
 /** @type {(page: Page, selector: string, text: string | RegExp) => Promise<void>} */
 export const reads = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
 /** @type {(page: Page, style: string) => Promise<string[]>} */

@@ -93,9 +93,10 @@ test("two players and a watcher, with undo, a reload, a restart of the server, r
   await press(black, "Agree");
   await counts(black, ".stone", 0);
   await play(black, "h8");
+  await play(white, "h9");
+  await counts(black, ".stone", 2);
   await press(black, "Leave");
   await press(black, "Cancel");
-  await play(white, "h9");
   await press(black, "Leave");
   await black.click("#yes");
   await reads(black, "h1", "New game");

@@ -29,8 +29,9 @@ import { ask, guest, post } from "./app.js";
 async function* follow(path, body, signal) {
   const stream = /** @type {ReadableStream} */ ((await post(path, body, signal)).body);
   const reader = stream.pipeThrough(new TextDecoderStream()).getReader();
+  const read = () => reader.read().catch((error) => Promise.reject(signal.aborted ? error : new Error("the server cannot be reached")));
   let rest = "";
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+  for (let part = await read(); !part.done; part = await read()) {
     const lines = (rest + part.value).split("\n");
     rest = lines.pop() ?? "";
     for (const message of lines.map((line) => JSON.parse(line))) {
