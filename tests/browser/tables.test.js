@@ -1,4 +1,4 @@
-// Tables as a club uses them: results, clocks, connections and openings. These also run in Firefox.
+// Tables as a club uses them: results, clocks, connections and openings. The main ones also run in Firefox.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync, readdirSync } from "node:fs";
