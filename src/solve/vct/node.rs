@@ -126,7 +126,8 @@ impl Node {
 
     /// Takes in what a visit found, and returns the node's own status if that settles it.
     pub fn record(&mut self, Searched { cell, status, work }: Searched) -> Option<Status> {
-        self.visitors -= 1;
+        // Another thread may have settled the node, dropped it and made it anew, without this visitor.
+        self.visitors = self.visitors.saturating_sub(1);
         self.work += work;
         // Another thread may have settled the move meanwhile.
         let index = self.edges.iter().position(|edge| edge.cell == cell)?;
