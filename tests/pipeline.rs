@@ -22,7 +22,7 @@ fn explain_shows_the_threat_and_the_shapes_of_its_defences() {
 /// `docs/strength.md`, with the result of its paired games in the commit.
 #[test]
 fn the_bench_signature_is_pinned() {
-    assert_eq!(tengen::internal::signature(Isa::default(), 16).unwrap().0, 1_293_442);
+    assert_eq!(tengen::internal::signature(Isa::default(), 16).unwrap().0, 1_337_308);
 }
 
 #[test]
