@@ -47,6 +47,8 @@ fn pipeline(criterion: &mut Criterion) {
             Isa::Avx2(simd) => pipeline_on(criterion, simd, isa.name()),
             #[cfg(target_arch = "x86_64")]
             Isa::Avx512(simd) => pipeline_on(criterion, simd, isa.name()),
+            #[cfg(target_arch = "aarch64")]
+            Isa::Paired(simd) => pipeline_on(criterion, simd, isa.name()),
         }
     }
 }

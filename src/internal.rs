@@ -23,3 +23,9 @@ pub fn set_up(
 ) -> Result<Position, Error> {
     Position::set_up(rule, size, stones.iter().copied(), to_move)
 }
+
+/// For the static site, which has no server.
+#[cfg(feature = "internal-backend")]
+pub mod backend {
+    pub use crate::backend::*;
+}

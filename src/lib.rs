@@ -49,6 +49,9 @@ pub mod review;
 
 mod puzzle;
 
+#[cfg(feature = "internal-backend")]
+mod backend;
+
 #[cfg(feature = "cli")]
 mod app;
 
@@ -64,7 +67,7 @@ struct Readme;
 struct LibraryPage;
 
 pub use engine::{Engine, Evaluation, Limits, Line, Prior, Report, Score, Solution, Stop, Threats};
-pub use game::{Ending, Error, Foul, Outcome, Place, Position, Rule};
+pub use game::{Ending, Error, Foul, Outcome, Place, Position, Rule, parse_moves};
 pub use grid::{Color, Point, Size, Symmetry};
 pub use puzzle::flip;
 pub use scan::Shape;

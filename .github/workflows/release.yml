@@ -1,4 +1,5 @@
-# A tag such as v0.1.0 drafts a release with both programs for each system, and the Gomocup entry.
+# A tag such as v0.1.0 drafts a release with both programs, the C libraries and a wheel for each system, and with the
+# npm package, the static site and the Gomocup entry.
 name: Release
 
 on:
@@ -32,7 +33,7 @@ jobs:
       - name: Give the container what the runners have
         if: matrix.container
         run: |
-          apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl gcc jq libc6-dev
+          apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl gcc jq libc6-dev python3-pip
           curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --default-toolchain none
           echo "$HOME/.cargo/bin" >>"$GITHUB_PATH"
       - uses: actions/checkout@v6
@@ -45,13 +46,32 @@ jobs:
           for shell in bash elvish fish powershell zsh; do
             "$FOLDER/bin/tengen" completions "$shell" >"$FOLDER/completions/$shell"
           done
+      - name: Build the C libraries
+        run: |
+          cargo +stable build --locked --release -p tengen-c
+          mkdir "$FOLDER/lib"
+          cp -R bindings/c/include bindings/c/example.c "$FOLDER"
+          for file in libtengen.{a,so,dylib} tengen.{lib,dll,dll.lib}; do
+            if [[ -f target/release/$file ]]; then cp "target/release/$file" "$FOLDER/lib"; fi
+          done
+      - uses: actions/setup-python@v6
+        if: ${{ !matrix.container }}
+        with:
+          python-version: "3.12"
+      - name: Build the wheel, and run its example
+        env:
+          RUSTUP_TOOLCHAIN: stable
+        run: |
+          python3 -m pip install maturin==1.17.1
+          python3 -m maturin build --locked --release --manifest-path bindings/python/Cargo.toml --out dist
+          python3 -m pip install dist/*.whl
+          python3 bindings/python/example.py
       - name: Play a pair of games
         run: |
           "$FOLDER/bin/tengen" match tengen "$FOLDER/bin/pbrain-tengen" --nodes 1000 --pairs 1 --json |
             jq --exit-status '.games == 2 and all(.standings[]; .forfeits == {})'
       - name: Pack
         run: |
-          mkdir dist
           if [[ $RUNNER_OS == Windows ]]; then
             7z a "dist/$FOLDER.zip" "$FOLDER"
           else
@@ -74,9 +94,23 @@ jobs:
           name: gomocup
           path: target/gomocup/tengen.zip
 
+  wasm:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - run: |
+          bindings/wasm/build --site tengen-site
+          mkdir dist
+          npm pack ./bindings/wasm/pkg --pack-destination dist
+          zip -9 --recurse-paths --quiet dist/tengen-site.zip tengen-site
+      - uses: actions/upload-artifact@v6
+        with:
+          name: wasm
+          path: dist/
+
   draft:
     if: github.ref_type == 'tag'
-    needs: [build, gomocup]
+    needs: [build, gomocup, wasm]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -7,11 +7,8 @@ mod arena;
 mod atomic_file;
 mod bounded;
 mod cli;
-mod describe;
-mod flip_attempt;
 #[cfg(any(test, fuzzing))]
 mod fuzz;
-mod jsonl;
 mod limit_keys;
 mod lock;
 mod page;

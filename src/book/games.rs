@@ -77,9 +77,7 @@ pub struct MoveRow {
 
 impl Game {
     pub fn from_row(row: &Row) -> Result<Self> {
-        let results = [Outcome::Win(Color::Black), Outcome::Win(Color::White), Outcome::Draw];
-        let result = row.get::<_, Option<String>>(4)?;
-        let result = results.into_iter().find(|known| Some(known.to_string()) == result);
+        let result = row.get::<_, Option<String>>(4)?.and_then(|result| result.parse().ok());
         let info =
             GameInfo { players: [row.get(2)?, row.get(3)?], result, event: row.get(5)?, date: row.get(6)? };
         let line = serde_json::from_str(&row.get::<_, String>(8)?)?;

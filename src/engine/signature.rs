@@ -32,3 +32,30 @@ pub fn signature(isa: Isa, depth: u32) -> Result<(u64, u64), Error> {
     }
     Ok((nodes, four_nodes))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A speed-up keeps this number. A change to the search or to the weights puts the new one here and in
+    /// `docs/strength.md`, with the result of its paired games in the commit.
+    #[test]
+    fn the_signature_is_pinned() {
+        assert_eq!(signature(Isa::default(), 16).unwrap().0, 1_337_308);
+    }
+
+    #[test]
+    fn every_instruction_set_gives_one_answer_under_every_rule() {
+        for rule in Rule::ALL {
+            let position = Position::from_moves(rule, Default::default(), "h8i9j8g9").unwrap();
+            let answer = |isa| {
+                let report = Engine { isa, ..Engine::new() }
+                    .best_move(&position, &Limits::default().with_nodes(3_000))
+                    .unwrap();
+                (report.lines, report.nodes)
+            };
+            let answers = Vec::from_iter(Isa::available().into_iter().map(answer));
+            assert!(answers.iter().all(|answer| *answer == answers[0]), "{rule}: {answers:?}");
+        }
+    }
+}

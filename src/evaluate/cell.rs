@@ -7,7 +7,8 @@
 use std::array::from_fn;
 
 use super::accumulator::{Accumulator, clip};
-use super::dense::{Coarse, lanes, relu};
+use super::coarse::Coarse;
+use super::dense::{lanes, relu};
 use super::features::Context;
 use super::layout::*;
 use super::tensor::Tensor;

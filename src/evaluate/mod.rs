@@ -6,6 +6,7 @@ mod accumulator;
 mod architecture;
 mod cell;
 pub mod classic;
+mod coarse;
 mod dense;
 pub mod features;
 mod first_layer;

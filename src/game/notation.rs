@@ -11,7 +11,7 @@ use crate::grid::{Color, Point, Size};
 pub const PASS: &str = "pass";
 const CELL: &str = "a cell such as h8 or 7,7";
 
-/// Reads `h8i9j10`, `H8 I9`, `h8,i9` or `7,7 8,8`.
+/// Reads a list of cells such as `h8i9j10`, `H8 I9`, `h8,i9` or `7,7 8,8`.
 pub fn parse_moves(text: &str) -> Result<Vec<Point>, Error> {
     parse_list(text, split_cell)
 }

@@ -1,13 +1,14 @@
 //! The result of a game, and what brought it about.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use super::Foul;
+use super::{Error, Foul};
 use crate::grid::Color;
 
-/// How a game ended. It prints and serializes as `black`, `white` or `draw`.
+/// How a game ended. It prints, parses and serializes as `black`, `white` or `draw`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
     /// By a winning line or, for White in renju, by Black's foul.
@@ -22,6 +23,18 @@ impl fmt::Display for Outcome {
             Self::Win(color) => color.fmt(f),
             Self::Draw => f.pad("draw"),
         }
+    }
+}
+
+impl FromStr for Outcome {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let known = [Self::Win(Color::Black), Self::Win(Color::White), Self::Draw];
+        known
+            .into_iter()
+            .find(|known| known.to_string() == text)
+            .ok_or_else(|| Error::syntax(text, "black, white or draw"))
     }
 }
 

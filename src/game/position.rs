@@ -3,7 +3,7 @@
 use super::foul::{Foul, foul};
 use super::stones::Stones;
 use super::{Ending, Error, Outcome, Rule, parse_moves};
-use crate::grid::{Bitboard, Color, Point, Size, Symmetry};
+use crate::grid::{Bitboard, Color, Direction, Point, Size, Symmetry};
 
 /// A board under a rule, with a side to move.
 ///
@@ -130,7 +130,12 @@ impl Position {
         let point = self.moves.pop()?;
         self.to_move = self.stone(point)?;
         self.stones.live[self.to_move].remove(point);
-        self.outcome = self.judge();
+        // In a game that goes on, only a run that ended at this stone can have become a win.
+        let wins = |cell| self.stone(cell).is_some_and(|color| self.wins(cell, color));
+        let uncovers = |direction| wins(point.step(direction, -1)) || wins(point.step(direction, 1));
+        if self.outcome.is_some() || Direction::ALL.into_iter().any(uncovers) {
+            self.outcome = self.judge();
+        }
         Some(point)
     }
 

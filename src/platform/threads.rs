@@ -10,17 +10,29 @@ pub const STACK_BYTES: usize = 16 << 20;
 
 /// Ends a search from another thread. Clones share one signal, which stays raised.
 #[derive(Clone, Debug, Default)]
-pub struct Stop(Arc<AtomicBool>);
+pub struct Stop {
+    is_raised: Arc<AtomicBool>,
+    condition: Option<fn() -> bool>,
+}
 
 impl Stop {
+    /// A signal that also rises once `condition` is true. A search asks it every few hundred nodes, on each of its
+    /// threads. This is for where no other thread can raise one, as in WebAssembly.
+    pub fn when(condition: fn() -> bool) -> Self {
+        Self { condition: Some(condition), ..Self::default() }
+    }
+
     /// Makes the search return its best move so far.
     pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.is_raised.store(true, Ordering::Relaxed);
     }
 
     /// Whether any clone has been raised.
     pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        if self.condition.is_some_and(|condition| condition()) {
+            self.raise();
+        }
+        self.is_raised.load(Ordering::Relaxed)
     }
 }
 
@@ -58,6 +70,15 @@ mod tests {
     use std::hint::black_box;
 
     use super::*;
+
+    #[test]
+    fn a_condition_raises_a_stop_for_good() {
+        static IS_TRUE: AtomicBool = AtomicBool::new(false);
+        let stop = Stop::when(|| IS_TRUE.swap(false, Ordering::Relaxed));
+        assert!(!stop.is_raised());
+        IS_TRUE.store(true, Ordering::Relaxed);
+        assert!(stop.clone().is_raised() && stop.is_raised());
+    }
 
     /// On a thread's default stack of 2 MiB this would abort the process.
     #[test]

@@ -29,7 +29,7 @@ pub enum Format {
 
 impl Format {
     /// For a message.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "internal-backend")]
     pub(crate) const EXTENSIONS: &str = ".sgf, .lib, .psq, .pgn or .txt";
 
     /// The format that a file's extension stands for.

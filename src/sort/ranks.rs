@@ -102,9 +102,7 @@ impl Ranks {
         let (high_ab, high_cd) = (s.max_u8(a, b), s.max_u8(c, d));
         let best = s.max_u8(high_ab, high_cd);
         let second = s.max_u8(s.min_u8(high_ab, high_cd), s.max_u8(s.min_u8(a, b), s.min_u8(c, d)));
-        let to_low_bits = s.load([0_u32, 0, 0, 0, 4, 4, 4, 4]);
-        let best = s.shift_right_each_u32(best, to_low_bits);
-        let second = s.shift_right_each_u32(second, to_low_bits);
+        let (best, second) = (s.shift_right_high_u32::<4>(best), s.shift_right_high_u32::<4>(second));
 
         let within = s.lookup_u8(s.twice(&WITHIN_GROUP), second);
         let within = s.min_u8(within, s.lookup_u8(s.twice(&GROUP_LAST), best));

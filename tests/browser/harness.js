@@ -123,8 +123,8 @@ after(async () => {
  */
 export async function visit(path, options = {}) {
   const page = await (await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options })).newPage();
-  // Firefox also reports the refusals that a page has shown, and each connection that fails.
-  page.on("pageerror", (error) => (IS_FIREFOX && !/^\w+Error$/.test(error.name)) || troubles.push(error.message));
+  // Firefox also reports the refusals that a page has shown, the requests that it has given up, and each connection that fails.
+  page.on("pageerror", (error) => (IS_FIREFOX && !/^(?!Abort)\w+Error$/.test(error.name)) || troubles.push(error.message));
   page.on("console", (message) => /Content Security Policy/.test(message.text()) && troubles.push(message.text()));
   page.on("console", (message) => /^(Type|Reference|Syntax)Error/.test(message.text()) && troubles.push(message.text()));
   const url = new URL(path, address);
@@ -166,7 +166,9 @@ export const reads = (page, selector, text) => page.locator(selector).filter({ h
 export const cells = (page, style) => page.$$eval(`#board ${style}`, (marks) => marks.map((mark) => mark.dataset.cell ?? ""));
 /** @type {(page: Page, selector: string, count: number) => Promise<unknown>} */
 export const counts = (page, selector, count) =>
-  page.waitForFunction((wanted) => document.querySelectorAll(wanted.selector).length === wanted.count, { selector, count });
+  page
+    .waitForFunction((wanted) => document.querySelectorAll(wanted.selector).length === wanted.count, { selector, count })
+    .catch(async () => assert.equal(await page.locator(selector).count(), count, `the count of ${selector}`));
 
 /**
  * Clicks or taps well off the point, which must still be the nearest.

@@ -107,3 +107,20 @@ fn any_position_comes_back_from_json_and_from_a_record() {
     }
     assert_eq!(endings.len(), 3);
 }
+
+#[test]
+fn an_undo_can_uncover_a_five() {
+    let stones = |black: &str, white: &str| {
+        let of =
+            |cells, color| tengen::parse_moves(cells).unwrap().into_iter().map(move |point| (point, color));
+        Vec::from_iter(of(black, Color::Black).chain(of(white, Color::White)))
+    };
+    let overline = (Rule::Standard, stones("b2 c3 d4 e5 f6 g7", ""));
+    let flanked = (Rule::Caro, stones("b2 c2 d2 e2 f2", "g2 a2"));
+    for (rule, stones) in [overline, flanked] {
+        let mut position = Position::from_stones(rule, Size::default(), stones, Color::White).unwrap();
+        assert_eq!(position.outcome(), None);
+        position.undo();
+        assert_eq!(position.outcome(), Some(tengen::Outcome::Win(Color::Black)));
+    }
+}

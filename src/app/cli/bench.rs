@@ -19,7 +19,7 @@ use crate::sort::Board;
 
 #[derive(Args)]
 pub struct Bench {
-    /// The kernels: portable, avx2 or avx512 [default: the fastest that this processor has]
+    /// The kernels: portable, avx2, avx512 or neon [default: the fastest that this processor has]
     #[arg(long)]
     isa: Option<Isa>,
     /// Search each position to this depth

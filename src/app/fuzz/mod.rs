@@ -6,7 +6,6 @@ mod games;
 mod play;
 mod protocol;
 mod stored;
-#[cfg(feature = "web")]
 mod table;
 
 /// Panics if the bytes show a fault.
@@ -34,7 +33,6 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("training", stored::training_games),
     ("yixin-database", stored::yixin_database),
     ("small-games", play::small_games),
-    #[cfg(feature = "web")]
     ("table", table::table),
 ];
 

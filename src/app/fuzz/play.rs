@@ -1,6 +1,6 @@
 //! What players type, send and save.
 
-use crate::app::flip_attempt::Attempt;
+use crate::backend::flip_attempt::Attempt;
 use crate::game::parse_moves;
 use crate::play::TimeControl;
 use crate::puzzle::flip::State;

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::app::web::table::log::{Header, read_table};
-use crate::app::web::table::{Command, Entry, Guest, Played, Table};
+use crate::backend::table::log::{Header, read_table};
+use crate::backend::table::{Command, Entry, Guest, Played, Table};
 use crate::game::Rule;
 use crate::grid::{Color, Point};
 use crate::opening::{Action, OpeningRule, Player};

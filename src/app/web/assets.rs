@@ -10,14 +10,14 @@ use axum::routing::get;
 
 use super::{Refusal, Server};
 use crate::app::page::with_steps;
-use crate::opening::OpeningRule;
+use crate::backend::view::opening_options;
 
 /// A file's address is its path under `src/app/`, so an import means the same to the browser and the type checker.
 macro_rules! files {
     ($($path:literal),* $(,)?) => { [$(($path, include_str!(concat!("..", $path)))),*] };
 }
 
-const FILES: [(&str, &str); 27] = files![
+const FILES: [(&str, &str); 28] = files![
     "/page/board.css",
     "/page/board.js",
     "/page/dom.js",
@@ -32,6 +32,7 @@ const FILES: [(&str, &str); 27] = files![
     "/web/assets/flip.js",
     "/web/assets/game.js",
     "/web/assets/goban.js",
+    "/web/assets/host.js",
     "/web/assets/icon.svg",
     "/web/assets/insight.js",
     "/web/assets/link.js",
@@ -83,9 +84,6 @@ pub async fn not_found(headers: HeaderMap) -> Response {
 }
 
 fn page(markup: &str) -> Html<String> {
-    let option = |rule: OpeningRule| {
-        format!(r#"<option value="{}" title="{}">{rule}</option>"#, rule.keyword(), rule.summary())
-    };
-    let markup = with_steps(markup).replace("<!-- opening rules -->", &OpeningRule::ALL.map(option).concat());
+    let markup = with_steps(markup).replace("<!-- opening rules -->", &opening_options());
     Html(include_str!("assets/frame.html").to_owned() + &markup)
 }

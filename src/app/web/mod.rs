@@ -1,28 +1,26 @@
-//! The server behind `tengen serve`. The pages in `assets/` only draw: every rule is judged here.
+//! The server behind `tengen serve`. The pages in `assets/` only draw: the [`backend`](crate::backend) judges
+//! every rule, and this folder gives it a network, a disk and threads.
 //!
 //! A `table_task` owns each of the `tables` that is in use, and writes it to the `store`. Each `socket` passes it
-//! one guest's commands, and sends back a `view`. Searches run on the threads of `engines`, so they hold nothing up.
+//! one guest's commands, and sends back a view. Searches run on the threads of `engines`, so they hold nothing up.
 //!
 //! Write `|| async {}` and not `async || {}`. In a release build the compiler checks every async closure
 //! before it works out the sizes of the network's layers, which the server's engines hold: a cycle (E0391).
 
 mod assets;
 mod best;
-mod calendar;
+mod clock;
 mod engines;
 mod guard;
-mod listing;
 mod lobby;
 mod refusal;
+mod shelf;
 mod small_games;
 mod socket;
 mod store;
 mod study;
-pub mod table;
-mod table_engine;
 mod table_task;
 mod tables;
-mod view;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -74,7 +72,7 @@ struct Server {
     config: Config,
     store: Store,
     tables: Tables,
-    shelf: study::Shelf,
+    shelf: shelf::Shelf,
     connections: Semaphore,
     /// Two pools, so that no amount of analysis keeps a table waiting.
     table_engines: Pool,
@@ -90,7 +88,7 @@ pub fn serve(config: Config, ready: impl FnOnce(SocketAddr) -> Result<()>) -> Re
         let server = Arc::new(Server {
             store: Store::open(&config.folder)?,
             tables: Tables::default(),
-            shelf: study::Shelf::new(&config),
+            shelf: shelf::Shelf::new(&config),
             connections: Semaphore::new(config.max_connections),
             table_engines: Pool::new(TABLE_ENGINES, 1, None),
             analysis_engines: Pool::new(config.max_searches, config.threads, Some(STUDY_HASH_BYTES)),

@@ -7,10 +7,10 @@ use axum::body::{Bytes, to_bytes};
 use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use encoding_rs::UTF_8;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
+use crate::backend;
 use crate::game::Error;
 
 /// The limit of a request that carries a study, or a file to be opened as one. Any other has 1 MiB.
@@ -52,20 +52,6 @@ impl From<Error> for Refusal {
     }
 }
 
-/// A value that is refused, such as a board of 4, is something that a person typed: where it stood in the JSON is no
-/// help to them.
-impl From<serde_json::Error> for Refusal {
-    fn from(error: serde_json::Error) -> Self {
-        let (text, place) =
-            (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
-        if error.is_data() {
-            Self::bad(text.trim_end_matches(&place))
-        } else {
-            Self::bad(format_args!("bad JSON: {text}"))
-        }
-    }
-}
-
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         (self.status, Json(json!({ "error": self.cause }))).into_response()
@@ -94,7 +80,7 @@ impl<S: Send + Sync, T: DeserializeOwned, const MIB: usize> FromRequest<S> for J
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {
         let Upload(bytes) = Upload::<MIB>::from_request(request, state).await?;
-        Ok(Self(serde_json::from_str(&UTF_8.decode(&bytes).0)?))
+        Ok(Self(backend::request(&bytes)?))
     }
 }
 

@@ -19,10 +19,11 @@ use tokio::select;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, MissedTickBehavior, interval, timeout, timeout_at};
 
-use super::table::{Command, Guest};
-use super::table_engine::Hint;
 use super::table_task::Handle;
-use super::{Refusal, Server, view};
+use super::{Refusal, Server};
+use crate::backend::request;
+use crate::backend::table::{Command, Guest, Hint};
+use crate::backend::view::Viewer;
 
 const MAX_MESSAGE_KIB: usize = 4;
 /// A message up to this long is read to its end before it is refused. A longer one ends the connection.
@@ -75,7 +76,7 @@ async fn attend(server: &Arc<Server>, id: &str, peer: &mut Peer) -> Result<(), P
             Ok(()) = present.changed() => visit.view(),
             Some(Ok(hint)) = visit.hints.join_next() => match hint {
                 Ok(hint) => {
-                    visit.hint = Some(hint);
+                    visit.viewer.hint = Some(hint);
                     visit.view()
                 }
                 Err(refusal) => json!({ "notice": refusal.cause }),
@@ -109,7 +110,7 @@ impl Peer {
             match message.map_err(|_| unreadable())? {
                 Message::Text(text) if text.len() > MAX_MESSAGE_KIB << 10 => return Ok(Err(unreadable())),
                 Message::Text(text) => {
-                    return Ok(serde_json::from_str(&text).map_err(Refusal::from));
+                    return Ok(request(text.as_bytes()).map_err(Refusal::from));
                 }
                 _ => {}
             }
@@ -140,10 +141,9 @@ struct Visit {
     guest: Guest,
     commands: Rate,
     messages: Rate,
-    /// The hint that is being searched for, and the last that was found.
+    /// The hint that is being searched for.
     hints: JoinSet<Result<Hint, Refusal>>,
-    hint: Option<Hint>,
-    notes_sent: usize,
+    viewer: Viewer,
 }
 
 impl Visit {
@@ -151,17 +151,12 @@ impl Visit {
         handle.present.send_modify(|present| present.push(guest.clone()));
         let (commands, messages) =
             (Rate::new(COMMANDS_A_SECOND, "commands"), Rate::new(MESSAGES_A_SECOND, "messages"));
-        Self { handle, guest, commands, messages, hints: JoinSet::new(), hint: None, notes_sent: 0 }
+        Self { handle, guest, commands, messages, hints: JoinSet::new(), viewer: Viewer::default() }
     }
 
     fn view(&mut self) -> Value {
         let (snapshot, present) = (self.handle.snapshot(), self.handle.present.borrow().clone());
-        let (mut table, notes) = (view::table(&snapshot, &present, &self.guest.key), &snapshot.table.notes);
-        table["hint"] = self.hint.as_ref().and_then(|hint| hint.rest(snapshot.table.game())).into();
-        // A hint that has been left or played out must not come back with an undo.
-        self.hint.take_if(|_| table["hint"].is_null());
-        let from = std::mem::replace(&mut self.notes_sent, notes.len());
-        json!({ "table": table, "notes_from": from, "notes": Vec::from_iter(notes[from..].iter().map(Arc::as_ref)) })
+        self.viewer.message(&snapshot, &present, &self.guest.key)
     }
 
     async fn obey(&mut self, server: &Arc<Server>, command: Result<Command, Refusal>) -> Result<(), Refusal> {
@@ -176,7 +171,11 @@ impl Visit {
         match command {
             Command::Hint => {
                 let (server, game) = (Arc::clone(server), self.handle.snapshot().table.game().clone());
-                self.hints.spawn(async move { Hint::ask(&server, game).await });
+                self.hints.spawn(async move {
+                    let lease = server.table_engines.lease(game.position().rule(), game.level()).await?;
+                    let time = server.config.move_time;
+                    lease.start(move |engine, stop| Hint::find(&game, engine, time, stop)).result().await
+                });
             }
             Command::Rename(name) => {
                 self.handle.present.send_modify(|present| {

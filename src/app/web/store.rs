@@ -8,10 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use tokio::task::spawn_blocking;
 
-use super::calendar::{date_of, now};
-use super::table::Table;
-use super::table::log::{read_table, whole_lines};
+use super::clock::{date_of, now};
 use crate::app::atomic_file::save;
+use crate::backend::table::Table;
+use crate::backend::table::log::{read_table, whole_lines};
 
 const MAX_LOG_MIB: u64 = 4;
 

@@ -6,51 +6,18 @@ use std::time::Duration;
 
 use tokio::select;
 use tokio::sync::{mpsc, oneshot, watch};
-use tokio::time::{Instant, sleep};
+use tokio::time::sleep;
 
 use super::store::Log;
-use super::table::{Command, Entry, Fact, Guest, Table};
-use super::table_engine::{Duty, discharge};
-use super::{Refusal, Server, calendar};
+use super::{Refusal, Server, clock};
 use crate::app::stderr::tell;
+use crate::backend::table::{Command, Duty, Fact, Guest, Snapshot, Table};
 use crate::opening::Player;
-use crate::play::Seat;
+use crate::play::{Game, Seat};
 
 const RETRY: Duration = Duration::from_secs(1);
-/// A running clock is stored each time that it has lost this part of what it showed, or a second if that is more.
-/// A server that stops gives back no more than that.
-const STORED_PART: u64 = 120;
 
 type Order = (Guest, Command, oneshot::Sender<Result<(), Refusal>>);
-
-/// A table as it was last stored.
-pub struct Snapshot {
-    pub table: Table,
-    /// Whether the clock of whoever is to move runs.
-    pub is_running: bool,
-    at: Instant,
-}
-
-impl Snapshot {
-    /// How long a person's clock has run since. An engine pays only for its search, when it moves.
-    pub fn running_ms(&self) -> u64 {
-        self.time_left().map_or(0, |_| self.at.elapsed().as_millis() as u64)
-    }
-
-    /// What the running clock of a person showed.
-    pub fn time_left(&self) -> Option<u64> {
-        let player = self.table.turn().filter(|_| self.is_running && !self.table.game().awaits_engine())?;
-        Some(self.table.game().time_left(player)?.as_millis() as u64)
-    }
-
-    /// How long until the clock is to be stored again, or runs out.
-    fn next_tick(&self) -> Option<Duration> {
-        let left = self.time_left()?;
-        Some(Duration::from_millis(
-            (left / STORED_PART).max(1000).min(left).saturating_sub(self.running_ms()),
-        ))
-    }
-}
 
 /// The way to a table's task, which ends when the last of these is dropped.
 #[derive(Clone)]
@@ -90,8 +57,7 @@ pub struct TableTask {
 impl TableTask {
     pub fn new(table: Table, log: Log) -> (Self, Handle) {
         let (orders, inbox) = mpsc::channel(16);
-        let (publisher, snapshots) =
-            watch::channel(Arc::new(Snapshot { table, is_running: false, at: Instant::now() }));
+        let (publisher, snapshots) = watch::channel(Arc::new(Snapshot::new(table, false)));
         let (present, presence) = watch::channel(Vec::new());
         (
             Self { log, orders: inbox, snapshots: publisher, present: presence, is_resumed: false },
@@ -149,8 +115,7 @@ impl TableTask {
     }
 
     async fn obey(&mut self, guest: &Guest, command: &Command) -> Result<(), Refusal> {
-        let snapshot = self.snapshot();
-        if snapshot.time_left().is_some_and(|left| left <= snapshot.running_ms()) {
+        if self.snapshot().is_overdue() {
             self.commit((Vec::new(), Duration::ZERO)).await?;
         }
         let facts = self.snapshot().table.judge(guest, command)?;
@@ -158,20 +123,32 @@ impl TableTask {
         self.commit((facts, Duration::ZERO)).await
     }
 
-    /// Charges the time that has run, and that of an engine's search.
     async fn commit(&mut self, (facts, search): (Vec<Fact>, Duration)) -> Result<(), Refusal> {
         let snapshot = self.snapshot();
-        let entry =
-            Entry { at: calendar::now(), ms: snapshot.running_ms() + search.as_millis() as u64, facts };
-        let (mut table, at) = (snapshot.table.clone(), Instant::now());
+        let entry = snapshot.entry(facts, search, clock::now());
+        // The next clock runs from here, and not from when the disk has answered.
+        let mut next = Snapshot::new(snapshot.table.clone(), false);
         if entry.ms > 0 || !entry.facts.is_empty() {
-            table.apply(&entry)?;
+            next.table.apply(&entry)?;
             self.log.append(&entry).await.map_err(Refusal::unavailable)?;
         }
-        let is_running = self.should_run(&table);
-        self.snapshots.send_replace(Arc::new(Snapshot { table, is_running, at }));
+        next.is_running = self.should_run(&next.table);
+        self.snapshots.send_replace(Arc::new(next));
         Ok(())
     }
+}
+
+/// What the engine does, and the time that its clock is charged. With no duty it never ends.
+async fn discharge(server: &Server, duty: Option<(Duty, Game)>) -> Result<(Vec<Fact>, Duration), Refusal> {
+    let Some((duty, game)) = duty else { return pending().await };
+    if !game.has_person() {
+        sleep(Duty::PACE).await;
+    }
+    let (lease, time) = (
+        server.table_engines.lease(game.position().rule(), duty.level(&game)).await?,
+        server.config.move_time,
+    );
+    lease.start(move |engine, stop| duty.discharge(&game, engine, time, stop)).result().await
 }
 
 async fn after(wait: Option<Duration>) {

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
-use super::calendar::{self, HOUR_MS};
-use super::listing::{self, Row};
 use super::store::Log;
-use super::table::log::Header;
-use super::table::{Date, Table};
 use super::table_task::{Handle, TableTask};
-use super::{Refusal, Server};
+use super::{Refusal, Server, clock};
 use crate::app::stderr::tell;
+use crate::backend::calendar::{self, HOUR_MS};
+use crate::backend::listing::{self, Row};
+use crate::backend::table::log::Header;
+use crate::backend::table::{Date, Table};
 
 /// The most tables, in use or not. It bounds the disk, and the time that a start takes.
 const MAX_STORED: usize = 50_000;
@@ -50,9 +50,9 @@ impl Server {
     pub(super) fn restore(&self) -> anyhow::Result<()> {
         for id in self.store.ids()? {
             match self.store.read(&id) {
-                Ok((table, _)) => drop(
-                    self.places().insert(id, Place { seen: calendar::now(), state: State::asleep(&table) }),
-                ),
+                Ok((table, _)) => {
+                    drop(self.places().insert(id, Place { seen: clock::now(), state: State::asleep(&table) }))
+                }
                 Err(error) => tell!("warning: a table is left out: {error:#}"),
             }
         }
@@ -69,8 +69,7 @@ impl Server {
             return Err(Refusal::unavailable(error));
         }
         let handle = self.start_task(table, log);
-        self.places()
-            .insert(id.clone(), Place { seen: calendar::now(), state: State::Awake(handle.clone()) });
+        self.places().insert(id.clone(), Place { seen: clock::now(), state: State::Awake(handle.clone()) });
         Ok((id, handle))
     }
 
@@ -82,7 +81,7 @@ impl Server {
                 return Err(Refusal::unavailable(format_args!("the limit of {most} tables is reached")));
             }
         }
-        places.insert(id.clone(), Place { seen: calendar::now(), state: State::Opening });
+        places.insert(id.clone(), Place { seen: clock::now(), state: State::Opening });
         Ok(id)
     }
 
@@ -101,7 +100,7 @@ impl Server {
             State::Awake(handle) => handle.clone(),
             State::Asleep { .. } => self.read(id).map(|(table, log)| self.start_task(table, log))?,
         };
-        *place = Place { seen: calendar::now(), state: State::Awake(handle.clone()) };
+        *place = Place { seen: clock::now(), state: State::Awake(handle.clone()) };
         Ok(handle)
     }
 
@@ -123,7 +122,7 @@ impl Server {
 
     /// The rows that a guest sees in the lobby, each with its table's id.
     pub(super) fn rows_for(&self, key: &str) -> Vec<(String, Row)> {
-        let (mut found, now) = (Vec::new(), calendar::now());
+        let (mut found, now) = (Vec::new(), clock::now());
         for (id, place) in self.places().iter() {
             let mut take = |rows: &[Row], is_attended| {
                 let shown =
@@ -145,7 +144,7 @@ impl Server {
     pub(super) async fn sweep(self: Arc<Self>) {
         loop {
             sleep(SWEEP).await;
-            let now = calendar::now();
+            let now = clock::now();
             self.places().retain(|id, place| {
                 let is_deserted = now.saturating_sub(place.seen) >= HOUR_MS;
                 match &place.state {

@@ -7,7 +7,7 @@ use bytemuck::cast;
 
 use super::layout::HIDDEN;
 use crate::evaluate::accumulator::{Accumulator, Change, clip};
-use crate::evaluate::dense::Coarse;
+use crate::evaluate::coarse::Coarse;
 use crate::grid::{Color, Point};
 use crate::platform::simd::{Lanes, Simd};
 use crate::scan::{Plane, slot};

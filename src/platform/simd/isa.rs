@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+#[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+use super::Paired;
 #[cfg(target_arch = "x86_64")]
 use super::{Avx2, Avx512};
 
@@ -16,6 +18,9 @@ pub enum Isa {
     /// x86-64 with AVX-512 and VNNI.
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    /// NEON on 64-bit ARM, or simd128 in WebAssembly that is compiled for it.
+    #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+    Paired(Paired),
 }
 
 impl Isa {
@@ -27,6 +32,8 @@ impl Isa {
             Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             Avx512::detect().map(Self::Avx512),
+            #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+            Some(Self::Paired(Paired)),
         ]
         .into_iter()
         .flatten()
@@ -41,6 +48,8 @@ impl Isa {
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
+            #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+            Self::Paired(_) => Paired::NAME,
         }
     }
 }
@@ -60,7 +69,8 @@ impl FromStr for Isa {
         Self::available().into_iter().find(|isa| isa.name() == name).ok_or_else(|| match name.as_str() {
             "avx2" => "this processor lacks AVX2".into(),
             "avx512" => "this processor lacks AVX-512 with VNNI".into(),
-            _ => format!("{text:?} is not an instruction set: portable, avx2 or avx512"),
+            "neon" => "this processor lacks NEON".into(),
+            _ => format!("{text:?} is not an instruction set: portable, avx2 or avx512, or neon on ARM"),
         })
     }
 }
@@ -77,6 +87,8 @@ macro_rules! dispatch {
             $crate::platform::simd::Isa::Avx2($simd) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::platform::simd::Isa::Avx512($simd) => $body,
+            #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+            $crate::platform::simd::Isa::Paired($simd) => $body,
         }
     };
 }

@@ -1,16 +1,25 @@
-//! One interface to vectors, with forms for AVX2 and AVX-512 and a portable twin. All give the same bits.
+//! One interface to vectors, with forms for AVX2, AVX-512, NEON and WebAssembly, and a portable twin. All give the
+//! same bits.
 //!
 //! Hot code is generic over a [`Simd`] token. Holding a token proves that the processor runs its
 //! instructions, so all unsafe code stays in `platform/`.
 
 mod isa;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+#[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+mod paired;
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use bytemuck::Pod;
 pub use isa::Isa;
 pub(crate) use isa::dispatch;
+#[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+pub use paired::Paired;
 pub use portable::Portable;
 #[cfg(target_arch = "x86_64")]
 pub use x86::{Avx2, Avx512};
@@ -42,6 +51,8 @@ pub trait Simd: Copy + Send + Sync + 'static {
     type Vector: Pod;
     /// Two vectors side by side, for the network. AVX-512 holds them in one register.
     type Wide: Pod;
+    /// Whether [`Self::dot_u8_i8`] is one instruction.
+    const MULTIPLIES_BYTES: bool = false;
 
     /// Runs `body` compiled for this instruction set. That reaches only what is inlined into it, so a
     /// recursive function calls this again at each entry.
@@ -64,6 +75,7 @@ pub trait Simd: Copy + Send + Sync + 'static {
 
     /// The same 16 bytes in both halves.
     fn twice(self, half: &[u8; 16]) -> Self::Vector;
+    fn splat_i16(self, value: i16) -> Self::Vector;
     fn splat_i32(self, value: i32) -> Self::Vector;
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
@@ -81,11 +93,12 @@ pub trait Simd: Copy + Send + Sync + 'static {
 
     fn add_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sub_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn mul_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn saturating_add_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn min_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn max_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn shift_right_i16<const BITS: i32>(self, a: Self::Vector) -> Self::Vector;
-    /// Each product less its low 15 bits, rounded.
+    /// Each product less its low 15 bits, rounded. No lane of `b` may be the least number.
     fn scale_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Sums of neighbouring products, as 32-bit lanes.
     fn dot_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -96,8 +109,8 @@ pub trait Simd: Copy + Send + Sync + 'static {
 
     fn add_i32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn shift_right_i32<const BITS: i32>(self, a: Self::Vector) -> Self::Vector;
-    /// A logical shift of each lane by its own count, which must be below 32.
-    fn shift_right_each_u32(self, a: Self::Vector, counts: Self::Vector) -> Self::Vector;
+    /// Shifts the lanes of the high half, filling them with zeros. The low half stays as it is.
+    fn shift_right_high_u32<const BITS: i32>(self, a: Self::Vector) -> Self::Vector;
     /// Lanes saturated to 16 bits, ordered as in [`Self::pair_sums_i16`].
     fn narrow_i32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sum_i32(self, a: Self::Vector) -> i32;

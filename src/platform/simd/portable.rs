@@ -51,17 +51,22 @@ impl Simd for Portable {
         max_u8: [u8; 32] u8::max;
         add_i16: [i16; 16] i16::wrapping_add;
         sub_i16: [i16; 16] i16::wrapping_sub;
+        mul_i16: [i16; 16] i16::wrapping_mul;
         saturating_add_i16: [i16; 16] i16::saturating_add;
         min_i16: [i16; 16] i16::min;
         max_i16: [i16; 16] i16::max;
         scale_i16: [i16; 16] |a, b| ((i32::from(a) * i32::from(b) + (1 << 14)) >> 15) as i16;
         add_i32: [i32; 8] i32::wrapping_add;
-        shift_right_each_u32: [u32; 8] u32::wrapping_shr;
     }
 
     #[inline(always)]
     fn twice(self, half: &[u8; 16]) -> Lanes {
         cast([*half; 2])
+    }
+
+    #[inline(always)]
+    fn splat_i16(self, value: i16) -> Lanes {
+        Lanes([value; 16])
     }
 
     #[inline(always)]
@@ -120,6 +125,12 @@ impl Simd for Portable {
     #[inline(always)]
     fn shift_right_i32<const BITS: i32>(self, a: Lanes) -> Lanes {
         cast(cast::<_, [i32; 8]>(a).map(|lane| lane >> BITS))
+    }
+
+    #[inline(always)]
+    fn shift_right_high_u32<const BITS: i32>(self, a: Lanes) -> Lanes {
+        let [low, high]: [[u32; 4]; 2] = cast(a);
+        cast([low, high.map(|lane| lane >> BITS)])
     }
 
     #[inline]

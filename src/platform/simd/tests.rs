@@ -6,7 +6,6 @@ use super::*;
 
 fn every_result<S: Simd>(s: S, a: [u8; 32], b: [u8; 32]) -> (Vec<[u8; 32]>, u32, [u8; 2], i32) {
     let (half, small) = (a[..16].try_into().unwrap(), s.load(b.map(|byte| byte % 16)));
-    let counts = s.load(std::array::from_fn::<u32, 8, _>(|i| u32::from(b[i] % 32)));
     let (a, b) = (s.load(a), s.load(b));
     let binary = [
         S::and,
@@ -14,6 +13,7 @@ fn every_result<S: Simd>(s: S, a: [u8; 32], b: [u8; 32]) -> (Vec<[u8; 32]>, u32,
         S::min_u8,
         S::max_u8,
         S::dot_u8_i8,
+        S::mul_i16,
         S::add_i16,
         S::sub_i16,
         S::saturating_add_i16,
@@ -28,11 +28,12 @@ fn every_result<S: Simd>(s: S, a: [u8; 32], b: [u8; 32]) -> (Vec<[u8; 32]>, u32,
     ];
     let others = [
         s.twice(half),
+        s.splat_i16(s.sum_i32(a) as i16),
         s.splat_i32(s.sum_i32(b)),
         s.lookup_u8(a, small),
         s.shift_right_i16::<2>(a),
         s.shift_right_i32::<10>(a),
-        s.shift_right_each_u32(a, counts),
+        s.shift_right_high_u32::<4>(a),
         s.narrow_i16(s.shift_right_i16::<7>(a), s.shift_right_i16::<7>(b)),
         s.narrow_i32(s.shift_right_i32::<15>(a), s.shift_right_i32::<15>(b)),
     ];

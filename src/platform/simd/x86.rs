@@ -58,6 +58,7 @@ macro_rules! kernels {
 macro_rules! narrow_kernels {
     () => {
         type Vector = V;
+        const MULTIPLIES_BYTES: bool = true;
 
         #[inline(always)]
         fn enter<R>(self, body: impl FnOnce() -> R) -> R {
@@ -72,6 +73,7 @@ macro_rules! narrow_kernels {
 
         kernels! {
             fn twice(half: &[u8; 16]) -> V { _mm256_broadcastsi128_si256(bytemuck::cast(*half)) }
+            fn splat_i16(value: i16) -> V { _mm256_set1_epi16(value) }
             fn splat_i32(value: i32) -> V { _mm256_set1_epi32(value) }
             fn and(a: V, b: V) -> V { _mm256_and_si256(a, b) }
 
@@ -94,6 +96,7 @@ macro_rules! narrow_kernels {
 
             fn add_i16(a: V, b: V) -> V { _mm256_add_epi16(a, b) }
             fn sub_i16(a: V, b: V) -> V { _mm256_sub_epi16(a, b) }
+            fn mul_i16(a: V, b: V) -> V { _mm256_mullo_epi16(a, b) }
             fn saturating_add_i16(a: V, b: V) -> V { _mm256_adds_epi16(a, b) }
             fn min_i16(a: V, b: V) -> V { _mm256_min_epi16(a, b) }
             fn max_i16(a: V, b: V) -> V { _mm256_max_epi16(a, b) }
@@ -105,7 +108,9 @@ macro_rules! narrow_kernels {
 
             fn add_i32(a: V, b: V) -> V { _mm256_add_epi32(a, b) }
             fn shift_right_i32<const BITS>(a: V) -> V { _mm256_srai_epi32::<BITS>(a) }
-            fn shift_right_each_u32(a: V, counts: V) -> V { _mm256_srlv_epi32(a, counts) }
+            fn shift_right_high_u32<const BITS>(a: V) -> V {
+                _mm256_srlv_epi32(a, _mm256_setr_epi32(0, 0, 0, 0, BITS, BITS, BITS, BITS))
+            }
             fn narrow_i32(a: V, b: V) -> V { _mm256_packs_epi32(a, b) }
             fn sum_i32(a: V) -> i32 {
                 let v = _mm_add_epi32(_mm256_castsi256_si128(a), _mm256_extracti128_si256::<1>(a));

@@ -11,7 +11,7 @@ use crate::app::atomic_file::{AtomicFile, save};
 use crate::app::cli::console::{Console, Input};
 use crate::app::cli::input::print_line;
 use crate::app::cli::source::{name, read_file};
-use crate::app::flip_attempt::Attempt;
+use crate::backend::flip_attempt::Attempt;
 use crate::game::printable;
 use crate::puzzle::flip::State;
 

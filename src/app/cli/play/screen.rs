@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::app::cli::board::{Drawing, spaced};
-use crate::app::describe::fouls;
+use crate::backend::describe::fouls;
 use crate::grid::Color;
 use crate::opening::{Opening, Step};
 use crate::play::Game;

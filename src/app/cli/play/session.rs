@@ -11,7 +11,7 @@ use crate::app::atomic_file::save;
 use crate::app::cli::args::SearchArgs;
 use crate::app::cli::console::{Console, Input};
 use crate::app::cli::source::{game_file, name, read_file};
-use crate::app::describe::{in_words, saved_game};
+use crate::backend::describe::{in_words, saved_game};
 use crate::book::Book;
 use crate::engine::{Engine, Limits};
 use crate::game::Error;

@@ -4,6 +4,7 @@ import { confirmed, keep, offerOpen, offerRules, offerSave, onSubmit, recall, re
 import * as backend from "./backend.js";
 import { current, inTurn, onChange, onPress, show, whenMoved } from "./editor.js";
 import { gameOfSheet } from "./game.js";
+import { addressOf, pageAt } from "./host.js";
 import { Study } from "./study.js";
 
 /** @import { Sheet } from "./app.js" */
@@ -51,7 +52,7 @@ const titleOf = ({ info }, index) => [`${index + 1}.`, info.players?.filter(Bool
 function showAddress() {
   const { study, game, node } = current();
   const way = node.path().flatMap((step) => step.parent?.children.indexOf(step) ?? []);
-  const address = study.revision ? `/analysis/${study.id}#${[study.games.indexOf(game), ...way].join(".")}` : "/analysis";
+  const address = study.revision ? `${addressOf("analysis", study.id)}#${[study.games.indexOf(game), ...way].join(".")}` : addressOf("analysis");
   history.replaceState(null, "", address);
   keep("study", address);
   keep("terms", terms());
@@ -87,9 +88,9 @@ async function start() {
   const handover = recall("handover", "");
   // The board of a release that had no studies.
   const earlier = recall("analysis", /** @type {{sheet: Sheet, game?: {sheet: Sheet}} | null} */ (null));
-  const isNamed = location.pathname !== "/analysis";
-  const address = new URL(isNamed ? location.href : recall("study", "/analysis"), location.href);
-  const id = address.pathname.split("/")[2];
+  const isNamed = Boolean(pageAt(location).id);
+  const address = new URL(isNamed ? location.href : recall("study", ""), location.href);
+  const { id } = pageAt(address);
   try {
     if (handover && !isNamed) await open(handover, "utf-8");
     else if (earlier && !isNamed) await adopt([earlier.game?.sheet ?? [], earlier.sheet].flat());

@@ -1,6 +1,7 @@
 // What every page needs: the server, the browser's storage, questions, refusals and files.
 import { view } from "../../page/board.js";
 import { $, add, field } from "../../page/dom.js";
+import { addressOf, IS_SHARED, pageAt, request } from "./host.js";
 
 /** @import { Color } from "../../page/board.js" */
 /**
@@ -83,9 +84,7 @@ function noteAction({ target, timeStamp }) {
  */
 export async function post(path, body, signal) {
   const sent = typeof body === "string" || body instanceof Blob ? body : JSON.stringify(body);
-  const response = await fetch(`/app/${path}`, { method: "POST", body: sent, signal }).catch((error) => {
-    throw signal?.aborted ? error : new Error("the server cannot be reached");
-  });
+  const response = await request(path, sent, signal);
   if (response.ok) return response;
   // A proxy's own refusal is no JSON.
   const { error } = await response.json().catch(() => ({ error: "the server cannot be reached" }));
@@ -224,7 +223,7 @@ export function offerRules() {
  */
 export function analyse(sgf) {
   keep("handover", sgf, [sessionStorage]);
-  location.assign("/analysis");
+  location.assign(addressOf("analysis"));
 }
 
 /**
@@ -272,4 +271,12 @@ addEventListener("unhandledrejection", (event) => {
 document.addEventListener("click", noteClick, { capture: true });
 for (const kind of ["click", "submit"]) document.addEventListener(kind, noteAction);
 for (const id of ["yes", "no"]) onPress(id, () => /** @type {HTMLDialogElement} */ ($("dialog")).close(id));
-document.querySelector(`nav a[href="/${location.pathname.split("/")[1].replace("table", "")}"]`)?.setAttribute("aria-current", "page");
+for (const link of document.querySelectorAll("nav a")) {
+  const { page } = pageAt(/** @type {HTMLAnchorElement} */ (link));
+  if (page === pageAt(location).page.replace("table", "")) link.setAttribute("aria-current", "page");
+}
+// What needs other people. Some browsers show a hidden option.
+for (const part of IS_SHARED ? [] : document.querySelectorAll("[data-shared]")) {
+  if (part.matches("option")) part.remove();
+  else part.setAttribute("hidden", "");
+}

@@ -1,6 +1,6 @@
 // All that the analysis board and the trainer ask of the engine, the book and the store of studies.
-// They reach those through nothing else, so another module with these functions can stand in for the server.
 import { ask, guest, post } from "./app.js";
+import { prepare } from "./host.js";
 
 /** @import { Color } from "../../page/board.js" */
 /** @import { Sheet } from "./app.js" */
@@ -49,7 +49,10 @@ const query = ({ rule, size, encoding = "" }) => new URLSearchParams({ rule, siz
  * The position at the end of a game's main line.
  * @type {(game: GameJson) => Promise<Place>}
  */
-export const place = (game) => ask("board", game);
+export function place(game) {
+  prepare(game.rule);
+  return ask("board", game);
+}
 
 /** @type {(source: Blob | string, reading: Reading) => Promise<{games: GameJson[], warnings: string[]}>} */
 export const readGames = (source, reading) => ask(`open?${query(reading)}`, source);

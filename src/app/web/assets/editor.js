@@ -7,6 +7,7 @@ import * as backend from "./backend.js";
 import { showBook } from "./explorer.js";
 import { gameOfSheet } from "./game.js";
 import { Goban } from "./goban.js";
+import { addressOf } from "./host.js";
 import { Insight } from "./insight.js";
 import { pickInMoves, showMoves } from "./moves.js";
 import { courseOf, reviewLine, showCourse } from "./review.js";
@@ -335,5 +336,5 @@ onClick("review", review);
 onClick("play", async () => {
   const { sheet } = shown.place;
   await keepStart(await (await backend.writeGames([gameOfSheet(sheet)], "game.sgf")).blob(), sheet);
-  location.assign("/");
+  location.assign(addressOf(""));
 });

@@ -1,5 +1,4 @@
 // The connection to a table, which comes back by itself after a drop or a stall.
-import { guest } from "./app.js";
 
 const RETRY_MS = 1000;
 /** The server sends a beat every 1.5 s. */
@@ -16,6 +15,8 @@ export class Link {
   #timer = 0;
   /** @type {string} */
   #id;
+  /** @type {() => object} */
+  #guest;
   /** @type {(message: any) => void} */
   #receive;
   /** @type {() => void} */
@@ -23,11 +24,12 @@ export class Link {
 
   /**
    * @param {string} id
+   * @param {() => object} guest
    * @param {(message: any) => void} receive
    * @param {() => void} dropped
    */
-  constructor(id, receive, dropped) {
-    [this.#id, this.#receive, this.#dropped] = [id, receive, dropped];
+  constructor(id, guest, receive, dropped) {
+    [this.#id, this.#guest, this.#receive, this.#dropped] = [id, guest, receive, dropped];
     this.#connect();
   }
 
@@ -46,7 +48,7 @@ export class Link {
 
   #connect() {
     const socket = (this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/app/tables/${this.#id}`));
-    socket.addEventListener("open", () => socket.send(JSON.stringify(guest())));
+    socket.addEventListener("open", () => socket.send(JSON.stringify(this.#guest())));
     socket.addEventListener("message", ({ data }) => socket === this.#socket && this.#hear(JSON.parse(data)));
     socket.addEventListener("close", () => socket === this.#socket && this.#retry());
     this.#after(SILENCE_MS, () => this.#retry());

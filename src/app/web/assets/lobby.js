@@ -1,6 +1,7 @@
 // The first page: a form for a new game, and the tables.
 import { $, add, field } from "../../page/dom.js";
 import { analyse, ask, capital, dateText, fill, guest, keep, keepStart, offerName, offerOpen, offerRules, onClick, onSubmit, recall, redraw } from "./app.js";
+import { addressOf, prepare } from "./host.js";
 
 /** @import { Sheet } from "./app.js" */
 /**
@@ -43,6 +44,7 @@ function showForm() {
   $("level-label").textContent = opponent === "engines" ? "White's level" : "Level";
   $("described").textContent = ["rule", "opening"].flatMap((id) => described(id) || []).map((line) => `${line}.`).join("\n");
   field("size").disabled = field("opening").disabled = isLoaded;
+  prepare(chosen("rule"));
   keep("choices", Object.fromEntries(CHOICES.map((id) => [id, chosen(id)])));
 }
 
@@ -80,7 +82,7 @@ async function start() {
   // The page lives on until the next has come.
   field("start").disabled = true;
   load(null);
-  location.assign(`/table/${id}`);
+  location.assign(addressOf("table", id));
 }
 
 /** @type {(list: Element, row: Row) => void} */
@@ -91,18 +93,19 @@ function showRow(list, { id, game, date, terms, status, moves, is_own, seats }) 
   add(words, "p", {}, moves ? `${status} (${moves} played)` : status);
   add(words, "p", { class: "muted" }, add(words, "time", {}, dateText(date)), ` · ${terms}`);
   const links = add(row, "div", { class: "row" });
+  const address = addressOf("table", id);
   for (const { player, color } of is_own ? [] : seats.filter(({ name }) => !name)) {
-    add(links, "a", { class: "button primary", href: `/table/${id}#${player}` }, `Take ${capital(color)}`);
+    add(links, "a", { class: "button primary", href: `${address}#${player}` }, `Take ${capital(color)}`);
   }
-  if (game) add(links, "a", { class: "button", href: `/table/${id}?game=${game}` }, "Open");
-  else add(links, "a", { class: "button", href: `/table/${id}` }, is_own ? "Go back" : "Watch");
+  if (game) address.searchParams.set("game", String(game));
+  add(links, "a", { class: "button", href: address.href }, game ? "Open" : is_own ? "Go back" : "Watch");
 }
 
 /** @type {(box: Element, rows: Row[]) => void} */
 function showCalls(box, rows) {
   for (const { id, caller } of rows) {
     const notice = add(box, "div", { class: "notice row spread" }, add(box, "b", {}, `${caller} has sat down to play you.`));
-    add(notice, "a", { class: "button primary", href: `/table/${id}` }, "Go to the game");
+    add(notice, "a", { class: "button primary", href: addressOf("table", id).href }, "Go to the game");
   }
   document.title = rows.length ? `${rows[0].caller} is waiting · Tengen` : "Tengen";
 }

@@ -5,7 +5,7 @@ import { $, field } from "../../page/dom.js";
 import { addButton, analyse, ask, capital, confirmed, dateText, guest, keep, offerName, offerSave, onPress, once, post, recall, redraw, toast } from "./app.js";
 import { offerChat, showNotes } from "./chat.js";
 import { Goban } from "./goban.js";
-import { Link } from "./link.js";
+import { addressOf, IS_SHARED, Link, pageAt } from "./host.js";
 import { freezeClocks, showSeats } from "./seats.js";
 
 /** @import { Sheet } from "./app.js" */
@@ -27,7 +27,7 @@ const FEW_CELLS = 81;
 // A click sooner than this after a request has appeared was meant for whatever was there before.
 const READING_MS = 600;
 
-const id = location.pathname.split("/")[2];
+const { id } = pageAt(location);
 const finished = new URLSearchParams(location.search).get("game");
 /**
  * Nothing that needs it can be clicked before it has come.
@@ -36,7 +36,7 @@ const finished = new URLSearchParams(location.search).get("game");
 let table;
 let lastCell = "";
 
-const link = finished === null ? new Link(id, receive, showDrop) : undefined;
+const link = finished === null ? new Link(id, guest, receive, showDrop) : undefined;
 /** @param {unknown} command */
 const send = async (command) => link?.send(command);
 const goban = new Goban((cell, isRepeat) => {
@@ -54,7 +54,7 @@ function receive(message) {
   table = message.table;
   // The lobby's "Take Black" names the seat after the #.
   if (/^#(first|second)$/.test(location.hash)) send({ sit: location.hash.slice(1) });
-  if (location.hash) history.replaceState(null, "", location.pathname);
+  if (location.hash) history.replaceState(null, "", addressOf("table", id));
   show();
   showNotes(message.notes, message.notes_from);
 }
@@ -74,7 +74,7 @@ function showMissing(cause) {
 
 function show() {
   const { live, hint, ended } = table;
-  const invites = live?.is_seated && !ended && table.seats.some((seat) => seat.is_free);
+  const invites = IS_SHARED && live?.is_seated && !ended && table.seats.some((seat) => seat.is_free);
   $("rest").hidden = false;
   $("status").textContent = table.status;
   $("news").textContent = live?.news ?? "";
@@ -143,7 +143,7 @@ onPress("restart", async () => (table.live?.needs_consent || (await mayAbandon("
 onPress("leave", async () => {
   if (!(await mayAbandon("Leave"))) return;
   if (table.live?.is_seated) await send("leave");
-  location.assign("/");
+  location.assign(addressOf(""));
 });
 onPress("analyse", async () => analyse(await (await file("game.sgf")).text()));
 field("numbers").checked = recall("numbers", true);
@@ -157,7 +157,7 @@ offerName(() => send({ rename: guest().name }));
 
 if (finished !== null) {
   $("actions").hidden = $("talk").hidden = true;
-  $("to-table").setAttribute("href", location.pathname);
+  $("to-table").setAttribute("href", addressOf("table", id).href);
   const found = (/** @type {Table} */ game) => {
     [table, $("to-table").hidden] = [game, false];
     show();
