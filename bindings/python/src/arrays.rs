@@ -67,7 +67,7 @@ pub fn label<'py>(
     jobs: i64,
     weights: Option<&[u8]>,
 ) -> PyResult<(Array<'py>, Array<'py>)> {
-    let positions: Vec<Position> = positions.into_iter().map(|position| position.0.clone()).collect();
+    let positions: Vec<Position> = positions.into_iter().map(|position| *position.0.clone()).collect();
     let size = positions.first().map(Position::size).unwrap_or_default();
     for (index, position) in positions.iter().enumerate() {
         if position.size() != size {

@@ -57,7 +57,7 @@ impl Book {
 
     fn proof(&self, position: &Bound<'_, Position>) -> PyResult<Option<Proof>> {
         let (py, position) = (position.py(), copy_of(position)?);
-        self.run(py, &Watch::default(), |book, _, _| Ok(book.proof(&position)?.map(Proof)))
+        self.run(py, &Watch::default(), |book, _, _| Ok(book.proof(&position)?.map(Box::new).map(Proof)))
     }
 
     fn records(&self, py: Python<'_>, root: Option<&Bound<'_, Position>>) -> PyResult<Vec<Record>> {

@@ -94,7 +94,7 @@ pub fn with_weights(weights: Option<&[u8]>) -> Result<tengen::Engine, tengen::Er
 
 /// Another thread may change the original while the GIL is released.
 pub fn copy_of(position: &Bound<'_, Position>) -> PyResult<tengen::Position> {
-    Ok(position.try_borrow()?.0.clone())
+    Ok(*position.try_borrow()?.0.clone())
 }
 
 #[pymethods]
@@ -145,7 +145,7 @@ impl Engine {
             let solution = engine.solve_until(&position, kind, &limits.limits, stop)?;
             let answer = json(&solution);
             let Verdict::Win(proof) = solution.verdict else { return Ok((answer, None)) };
-            proof.check().map(|()| (answer, Some(Proof(*proof))))
+            proof.check().map(|()| (answer, Some(Proof(proof))))
         })
     }
 

@@ -12,6 +12,7 @@ mod waiting;
 
 use std::fmt::Display;
 
+use pyo3::PyClass;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde::Serialize;
@@ -31,17 +32,23 @@ fn json(value: &impl Serialize) -> String {
     serde_json::json!(value).to_string()
 }
 
+/// Python aligns an object to 16 bytes, and a bitboard needs more. So whatever holds one is boxed.
+fn add_class<T: PyClass>(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    const { assert!(align_of::<T>() <= 16) };
+    module.add_class::<T>()
+}
+
 #[pymodule]
 fn _tengen(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("Error", module.py().get_type::<Error>())?;
-    module.add_class::<position::Position>()?;
-    module.add_class::<proof::Proof>()?;
-    module.add_class::<record::Record>()?;
-    module.add_class::<record::Node>()?;
-    module.add_class::<engine::Limits>()?;
-    module.add_class::<engine::Engine>()?;
-    module.add_class::<book::Book>()?;
+    add_class::<position::Position>(module)?;
+    add_class::<proof::Proof>(module)?;
+    add_class::<record::Record>(module)?;
+    add_class::<record::Node>(module)?;
+    add_class::<engine::Limits>(module)?;
+    add_class::<engine::Engine>(module)?;
+    add_class::<book::Book>(module)?;
     module.add_function(wrap_pyfunction!(record::read_games, module)?)?;
     module.add_function(wrap_pyfunction!(record::write_games, module)?)?;
     module.add_function(wrap_pyfunction!(arrays::label, module)?)?;

@@ -10,7 +10,13 @@ use crate::{json, refused};
 /// A board under a rule, with a side to move.
 #[pyclass(module = "tengen", eq)]
 #[derive(PartialEq)]
-pub struct Position(pub tengen::Position);
+pub struct Position(pub Box<tengen::Position>);
+
+impl From<tengen::Position> for Position {
+    fn from(position: tengen::Position) -> Self {
+        Self(Box::new(position))
+    }
+}
 
 type Given<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
 
@@ -24,7 +30,7 @@ impl Position {
     #[pyo3(signature = (moves = None, rule = "freestyle", size = None))]
     fn new(moves: Given, rule: &str, size: Given) -> PyResult<Self> {
         let ((rule, size), moves) = (terms(rule, size)?, moves.map(points).transpose()?.unwrap_or_default());
-        tengen::Position::from_points(rule, size, &moves).map(Self).map_err(refused)
+        tengen::Position::from_points(rule, size, &moves).map(Self::from).map_err(refused)
     }
 
     /// Sets up stones in any numbers.
@@ -40,7 +46,9 @@ impl Position {
         let ((rule, size), to_move) = (terms(rule, size)?, to_move.parse().map_err(refused)?);
         let black = points(black)?.into_iter().map(|point| (point, Color::Black));
         let white = points(white)?.into_iter().map(|point| (point, Color::White));
-        tengen::Position::from_stones(rule, size, black.chain(white), to_move).map(Self).map_err(refused)
+        tengen::Position::from_stones(rule, size, black.chain(white), to_move)
+            .map(Self::from)
+            .map_err(refused)
     }
 
     /// From the JSON object that the command line takes.
@@ -178,7 +186,7 @@ impl Position {
 
     fn __repr__(&self) -> String {
         let (rule, size, moves) = (self.0.rule(), self.0.size(), self.0.moves());
-        if tengen::Position::from_points(rule, size, moves).is_ok_and(|played| played == self.0) {
+        if tengen::Position::from_points(rule, size, moves).is_ok_and(|played| played == *self.0) {
             format!(
                 "Position('{}', rule='{rule}', size='{size}')",
                 String::from_iter(moves.iter().map(Point::to_string))

@@ -10,16 +10,15 @@ use crate::waiting::Watch;
 use crate::{cells, refused};
 
 /// A forced win of the side to move, with an answer to every defence.
-#[pyclass(module = "tengen", frozen, eq)]
-#[derive(PartialEq)]
-pub struct Proof(pub tengen::Proof);
+#[pyclass(module = "tengen", frozen)]
+pub struct Proof(pub Box<tengen::Proof>);
 
 #[pymethods]
 impl Proof {
     /// From what `tengen solve --proof` writes. It is not checked.
     #[staticmethod]
     fn from_json(text: &str) -> PyResult<Self> {
-        tengen::Proof::from_json(text).map(Self).map_err(refused)
+        tengen::Proof::from_json(text).map(Box::new).map(Self).map_err(refused)
     }
 
     fn to_json(&self) -> String {
@@ -33,7 +32,7 @@ impl Proof {
 
     #[getter]
     fn position(&self) -> Position {
-        Position(self.0.position().clone())
+        self.0.position().clone().into()
     }
 
     /// The winning move.
@@ -55,7 +54,7 @@ impl Proof {
     /// What is left after the move and this defence, or None if they cannot be played.
     #[pyo3(signature = (defence, /))]
     fn after(&self, defence: &Bound<'_, PyAny>) -> PyResult<Option<Self>> {
-        Ok(self.0.after(cells::point(defence)?).map(Self))
+        Ok(self.0.after(cells::point(defence)?).map(Box::new).map(Self))
     }
 
     /// As a game tree.
@@ -65,6 +64,11 @@ impl Proof {
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
         Ok((this.get_type().getattr("from_json")?, (this.get().to_json(),)))
+    }
+
+    /// The order in which the stones came is no part of a proof's file, and so none of its identity.
+    fn __eq__(&self, other: &Self) -> bool {
+        self.to_json() == other.to_json()
     }
 
     fn __repr__(&self) -> String {

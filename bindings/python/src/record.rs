@@ -104,7 +104,7 @@ impl Record {
             line.moves
                 .truncate(kept.ok_or_else(|| refused(format_args!("ply {ply} is not from 0 to {most}")))?);
         }
-        line.position().map(Position).map_err(refused)
+        line.position().map(Position::from).map_err(refused)
     }
 
     fn to_sgf(&self) -> PyResult<String> {
@@ -186,7 +186,7 @@ impl Node {
     }
 
     fn position(&self, py: Python<'_>) -> PyResult<Position> {
-        self.read(py, |record| record.line_to(self.id).position())?.map(Position).map_err(refused)
+        self.read(py, |record| record.line_to(self.id).position())?.map(Position::from).map_err(refused)
     }
 
     /// The child that plays this move, which is added if there is none.

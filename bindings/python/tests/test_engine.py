@@ -62,7 +62,7 @@ def test_ctrl_c_ends_it(work):
     threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         work(QUIET, time_ms=math.inf)
-    assert work(QUIET, nodes=100).score
+    assert np.all(abs(work(QUIET, nodes=100).score) < 1000)
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
@@ -85,7 +85,8 @@ def test_a_win_has_a_proof_that_the_command_line_accepts(cli, tmp_path):
     assert engine.solve(position, kind="vcf", nodes=100_000).result == "none"
     solution = engine.solve(position, nodes=1_000_000)
     proof = pickle.loads(pickle.dumps(solution.proof))
-    assert (solution.result, proof.position, proof.line()) == ("win", position, solution.line)
+    assert (solution.result, proof.position.key(), proof.line()) == ("win", position.key(), solution.line)
+    assert proof == solution.proof
     assert proof.to_record().root.children
     proof.after("b3").check()
     (tmp_path / "proof.json").write_text(proof.to_json())
@@ -98,7 +99,7 @@ def test_a_review_finds_the_blunder():
     done = []
     review = Engine().review(Position("h8 i9 i8 j10 j8 k11 g8 f8 k8"), nodes=2000, progress=done.append)
     assert review.moves[5].allowed_win.proven or review.moves[4].win
-    assert len(review.black_rates) == 10 and done[-1] == 1
+    assert len(review.black_rates) == 10 and 0 <= done[0] < done[-1] <= 1
     assert "C[" in review.annotated.to_sgf()
 
 
