@@ -7,7 +7,6 @@ use tengen::{Error, Report};
 
 use crate::position::{TengenPoint, TengenPoints};
 use crate::status::{TengenStatus, give, needed};
-use crate::text::to_c;
 
 /// The result of a search, or its state after an iteration.
 pub struct TengenReport {
@@ -42,7 +41,7 @@ pub struct TengenLine {
 
 impl TengenReport {
     pub fn new(report: Report) -> Self {
-        Self { json: to_c(&serde_json::json!(report).to_string()), report }
+        Self { json: CString::new(serde_json::json!(report).to_string()).unwrap_or_default(), report }
     }
 }
 

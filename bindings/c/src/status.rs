@@ -7,8 +7,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use tengen::Error;
 
-use crate::text::to_c;
-
 /// What became of a call. A later release may add to these.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -59,7 +57,9 @@ pub fn guard(body: impl FnOnce() -> Result<(), Failure>) -> TengenStatus {
         return TengenStatus::Ok;
     };
     // A thread that is ending may have lost its storage already.
-    drop(LAST_ERROR.try_with(|last| last.replace(to_c(&cause))));
+    drop(
+        LAST_ERROR.try_with(|last| last.replace(CString::new(cause.replace('\0', " ")).unwrap_or_default())),
+    );
     status
 }
 

@@ -1,6 +1,6 @@
-//! Text in both directions.
+//! C's strings.
 
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::{CStr, c_char};
 
 use crate::status::{Failure, TengenStatus, needed};
 
@@ -16,8 +16,4 @@ pub unsafe fn from_c<'a>(text: *const c_char, name: &str) -> Result<&'a str, Fai
     // SAFETY: it is not null, and the caller vouches for the rest.
     let text = unsafe { CStr::from_ptr(text) };
     text.to_str().map_err(|_| Failure(TengenStatus::Syntax, format!("{name} is not UTF-8")))
-}
-
-pub fn to_c(text: &str) -> CString {
-    CString::new(text.replace('\0', " ")).unwrap_or_default()
 }
