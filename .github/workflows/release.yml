@@ -108,9 +108,17 @@ jobs:
           name: wasm
           path: dist/
 
+  neon:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - run: sudo apt-get update && sudo apt-get install --yes qemu-user gcc-aarch64-linux-gnu
+      - run: rustup target add aarch64-unknown-linux-gnu
+      - run: scripts/test-neon
+
   draft:
     if: github.ref_type == 'tag'
-    needs: [build, gomocup, wasm]
+    needs: [build, gomocup, neon, wasm]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -59,6 +59,8 @@ def test_a_search_lets_other_threads_run_and_refuses_a_second():
     "work", [Engine().best_move, lambda position, **limits: tengen.label([position] * 4, **limits)]
 )
 def test_ctrl_c_ends_it(work):
+    # A shell starts its background jobs with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         work(QUIET, time_ms=math.inf)
