@@ -21,9 +21,9 @@ fn explain_shows_the_threat_and_the_shapes_of_its_defences() {
 #[test]
 fn every_instruction_set_gives_one_bench_signature() {
     let signature =
-        |isa: &str| tengen(&format!("bench --depth 2 --json --isa {isa}")).json()[0]["nodes"].clone();
+        |isa: &str| tengen(&format!("bench --depth 6 --json --isa {isa}")).json()[0]["nodes"].clone();
     let portable = signature("portable");
-    assert!(portable.as_u64().unwrap() > 50);
+    assert!(portable.as_u64().unwrap() > 1000);
     for isa in Isa::available() {
         assert_eq!(signature(isa.name()), portable);
     }

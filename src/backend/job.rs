@@ -2,10 +2,8 @@
 
 use serde_json::Value;
 
-use crate::engine::{Engine, Stop};
+use crate::engine::{Engine, Level, Stop};
 use crate::game::{Error, Rule};
-
-pub const FULL_STRENGTH: u8 = 10;
 
 type Work = dyn FnOnce(&mut Engine, &Stop, &dyn Fn(Value)) -> Result<Value, Error> + Send;
 
@@ -21,7 +19,7 @@ impl Job {
         rule: Rule,
         work: impl FnOnce(&mut Engine, &Stop, &dyn Fn(Value)) -> Result<Value, Error> + Send + 'static,
     ) -> Self {
-        Self { rule, level: FULL_STRENGTH, work: Box::new(work) }
+        Self { rule, level: Level::FULL.number(), work: Box::new(work) }
     }
 
     pub fn run(self, engine: &mut Engine, stop: &Stop, progress: &dyn Fn(Value)) -> Result<Value, Error> {

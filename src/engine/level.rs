@@ -33,6 +33,10 @@ impl Level {
         known.then_some(Self(level)).ok_or(Error::NoSuchLevel(level))
     }
 
+    pub const fn number(self) -> u8 {
+        self.0
+    }
+
     pub fn style(self, position: &Position, is_analysis: bool) -> Style {
         let (nodes, lines, noise) = match self.0 {
             ..=2 => (1, 5, 500),

@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use super::{Game, Seat};
-use crate::engine::{Engine, Limits, Stop};
+use crate::engine::{Engine, Level, Limits, Stop};
 use crate::game::Error;
 use crate::opening::{Action, EVEN, Player};
 
-const HINT_LEVEL: u8 = 10;
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
 /// With fewer stones the engine plays on however it stands, or White would take a draw at move 2.
 const STONES_FOR_A_DRAW: usize = 20;
@@ -18,7 +17,7 @@ impl Game {
     pub fn level(&self) -> u8 {
         match self.turn().map(|player| self.seat(player)) {
             Some(Seat::Engine(level)) => level,
-            _ => HINT_LEVEL,
+            _ => Level::FULL.number(),
         }
     }
 
@@ -55,7 +54,7 @@ impl Game {
         if self.position().moves().len() < STONES_FOR_A_DRAW {
             return Ok(false);
         }
-        engine.set_level(HINT_LEVEL)?;
+        engine.set_level(Level::FULL.number())?;
         let limits = limits.clone().or_time(DEFAULT_TIME).for_analysis();
         let score = engine.search(self.position(), &limits, stop, |_| {})?.score().value();
         Ok(if self.turn() == Some(player) { score } else { -score } <= EVEN)

@@ -7,8 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Fact, Request, Table};
 use crate::backend::describe::in_words;
-use crate::backend::job::FULL_STRENGTH;
-use crate::engine::{Engine, Limits, Stop};
+use crate::engine::{Engine, Level, Limits, Stop};
 use crate::game::Error;
 use crate::opening::{Action, Step};
 use crate::platform::Instant;
@@ -32,7 +31,7 @@ impl Duty {
     }
 
     pub fn level(self, game: &Game) -> u8 {
-        if matches!(self, Self::Move(_)) { game.level() } else { FULL_STRENGTH }
+        if matches!(self, Self::Move(_)) { game.level() } else { Level::FULL.number() }
     }
 
     /// What the engine does, and the time that its clock is charged.
