@@ -2,9 +2,9 @@
 
 use super::Params;
 use super::history_score::{PLACES, Row, place};
+use super::situation::Situation;
 use crate::grid::Point;
-use crate::platform::simd::Simd;
-use crate::sort::{Board, Rank};
+use crate::sort::Rank;
 
 /// The scores of one colour's moves in one kind of position.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
@@ -12,45 +12,48 @@ struct Rows {
     anywhere: Row,
     /// By the opponent's last move, and by our own.
     after: [[Row; PLACES]; 2],
+    /// By the opponent's threats, and by our own.
+    amid: [[Row; THREAT_ROWS]; 2],
 }
+
+const THREAT_ROWS: usize = 256;
 
 /// Tables for each colour, in quiet positions and under a threat.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub struct History([[Rows; 2]; 2]);
 
-/// Which tables a board uses, and which of their rows.
 #[inline(always)]
-fn context<S: Simd>(board: &Board<S>) -> (usize, [usize; 2]) {
-    let (threatened, [last, own]) = (board.best(!board.to_move()) >= Rank::FourThree, board.recent());
-    (threatened.into(), [last.map_or(0, place), own.map_or(0, place)])
+fn kind(situation: &Situation) -> usize {
+    (situation.best[0] >= Rank::FourThree).into()
 }
 
 impl History {
-    /// What to add to the policy of each move on this board.
+    /// What to add to the policy of each move.
     #[inline(always)]
-    pub fn bonus<'a, S: Simd>(
-        &'a self,
-        board: &Board<S>,
-        params: &'a Params,
-    ) -> impl Fn(Point) -> i32 + use<'a, S> {
-        let (kind, [last, own]) = context(board);
-        let Rows { anywhere, after } = &self.0[board.to_move()][kind];
+    pub fn bonus<'a>(&'a self, situation: &Situation, params: &'a Params) -> impl Fn(Point) -> i32 + use<'a> {
+        let Situation { to_move, recent: [last, own], threats: [theirs, ours], .. } = *situation;
+        let Rows { anywhere, after, amid } = &self.0[to_move][kind(situation)];
         let (replies, follow_ups) = (&after[0][last], &after[1][own]);
+        let (defences, attacks) = (&amid[0][theirs % THREAT_ROWS], &amid[1][ours % THREAT_ROWS]);
         #[inline(always)]
         move |point| {
-            anywhere[place(point)].scaled(params.history_weight)
-                + replies[place(point)].scaled(params.reply_weight)
-                + follow_ups[place(point)].scaled(params.follow_up_weight)
+            let place = place(point);
+            anywhere[place].scaled(params.history_weight)
+                + replies[place].scaled(params.reply_weight)
+                + follow_ups[place].scaled(params.follow_up_weight)
+                + defences[place].scaled(params.threats_weight)
+                + attacks[place].scaled(params.threats_weight)
         }
     }
 
-    /// Raises or lowers a move. The rows of one earlier move are seldom met, so they learn twice as fast.
+    /// Raises or lowers a move. Rows other than the first are seldom met, so they learn twice as fast.
     #[inline(always)]
-    pub fn reward<S: Simd>(&mut self, board: &Board<S>, point: Point, bonus: i32) {
-        let (kind, [last, own]) = context(board);
-        let Rows { anywhere, after } = &mut self.0[board.to_move()][kind];
+    pub fn reward(&mut self, situation: &Situation, point: Point, bonus: i32) {
+        let Rows { anywhere, after, amid } = &mut self.0[situation.to_move][kind(situation)];
         anywhere[place(point)].update(bonus);
-        after[0][last][place(point)].update(2 * bonus);
-        after[1][own][place(point)].update(2 * bonus);
+        for side in 0..2 {
+            after[side][situation.recent[side]][place(point)].update(2 * bonus);
+            amid[side][situation.threats[side] % THREAT_ROWS][place(point)].update(2 * bonus);
+        }
     }
 }

@@ -16,6 +16,7 @@ mod params;
 mod pruning;
 mod quiescence;
 mod root;
+mod situation;
 #[cfg(test)]
 mod tests;
 mod transposition;

@@ -2,15 +2,20 @@
 
 use arrayvec::ArrayVec;
 
+use super::situation::Situation;
 use super::worker::Worker;
+use crate::evaluate::POLICY_UNIT;
 use crate::grid::{Bitboard, Point, Size};
 use crate::platform::simd::Simd;
 
-/// A move, and how far its policy falls below the best one's.
 #[derive(Clone, Copy)]
 pub struct Move {
     pub point: Point,
+    /// How far its policy falls below the best one's.
     pub gap: i32,
+    /// How far the best one's probability falls below 1, on the same scale: zero where one move is obvious.
+    /// It is unknown until the node's moves are rated.
+    pub spread: Option<i32>,
 }
 
 /// Gives the table's move first, and rates the others only if that one fails to cut off.
@@ -24,6 +29,7 @@ pub struct Moves {
     given: usize,
     last_key: i32,
     best_rating: i32,
+    spread: i32,
 }
 
 const POINT_BITS: u32 = Point::COUNT.ilog2();
@@ -41,6 +47,7 @@ impl Moves {
             given: 0,
             last_key: i32::MAX,
             best_rating: i32::MIN,
+            spread: 0,
         }
     }
 
@@ -49,7 +56,7 @@ impl Moves {
     pub fn next<S: Simd>(&mut self, worker: &mut Worker<'_, S>) -> Option<Move> {
         if let Some(point) = self.first.take() {
             self.table_move = Some(point);
-            return Some(Move { point, gap: 0 });
+            return Some(Move { point, gap: 0, spread: None });
         }
         if self.keys.is_empty() && !self.unrated.is_empty() {
             self.rate(worker);
@@ -67,13 +74,13 @@ impl Moves {
         let rating = self.last_key >> POINT_BITS;
         self.best_rating = self.best_rating.max(rating);
         let point = Point::from_index(self.last_key as usize);
-        Some(Move { point, gap: self.best_rating - rating })
+        Some(Move { point, gap: self.best_rating - rating, spread: Some(self.spread) })
     }
 
     #[inline(never)]
     fn rate<S: Simd>(&mut self, worker: &mut Worker<'_, S>) {
         let Worker { board, evaluator, histories, params, .. } = worker;
-        let bonus = histories.history.bonus(board, params);
+        let bonus = histories.history.bonus(&Situation::new(board), params);
         evaluator.policy(
             board,
             &self.unrated,
@@ -87,5 +94,39 @@ impl Moves {
                 }
             },
         );
+        let table_rating = self.table_move.map(|_| self.best_rating);
+        self.spread = spread(self.keys.iter().map(|key| key >> POINT_BITS).chain(table_rating));
+    }
+}
+
+/// The logarithm of the sum of the moves' odds against the best one. Both the powers and the logarithm are
+/// straight lines between powers of two, in integers, which keeps the search the same on every platform.
+#[inline(always)]
+fn spread(ratings: impl Iterator<Item = i32> + Clone) -> i32 {
+    const ONE: i32 = 1 << 16;
+    /// The gap that halves a move's odds.
+    const HALVING: i32 = POLICY_UNIT * 693 / 1000;
+    let best = ratings.clone().fold(i32::MIN, i32::max);
+    let odds = |rating: i32| {
+        let halvings = ((best - rating).min(16 * HALVING) * (ONE / HALVING)) as u32;
+        (ONE - (halvings % ONE as u32 / 2) as i32) >> (halvings / ONE as u32)
+    };
+    let sum = ratings.map(odds).sum::<i32>().max(ONE);
+    let doublings = (sum / ONE).ilog2();
+    HALVING * doublings as i32 + HALVING * ((sum >> doublings) - ONE) / ONE
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_spread_is_near_the_logarithm_that_it_stands_for() {
+        for ratings in [&[700][..], &[50, 50], &[0, -100, -300, -900], &[-40; 400], &[9000, -9000]] {
+            let nats = |rating: i32| f64::from(rating) / f64::from(POLICY_UNIT);
+            let best = *ratings.iter().max().unwrap();
+            let exact = ratings.iter().map(|rating| nats(rating - best).exp()).sum::<f64>().ln();
+            assert!((nats(spread(ratings.iter().copied())) - exact).abs() < 0.07, "{ratings:?}");
+        }
     }
 }

@@ -2,8 +2,8 @@
 
 use arrayvec::ArrayVec;
 
-use super::PLY;
 use super::moves::Moves;
+use super::situation::Situation;
 use super::transposition::{Bound, Entry};
 use super::worker::Worker;
 use crate::evaluate::score::{self, win_at};
@@ -83,7 +83,7 @@ impl<S: Simd> Worker<'_, S> {
     }
 
     #[inline(always)]
-    fn interior(&mut self, alpha: i32, beta: i32, mut depth: i32, kind: NodeType) -> i32 {
+    fn interior(&mut self, alpha: i32, beta: i32, depth: i32, kind: NodeType) -> i32 {
         let (key, ply) = (self.board.key(), self.board.ply());
 
         // 1. Mate distance pruning: no line here can beat a shorter forced win that is already known.
@@ -94,7 +94,9 @@ impl<S: Simd> Worker<'_, S> {
 
         // 2. Probe the transposition table, whose entry may settle the node and saves asking the network.
         let entry = self.table.probe(key, ply);
-        if let Some(entry) = entry.filter(|entry| kind != NodeType::Pv && entry.settles(alpha, beta, depth)) {
+        let enough = depth - self.params.table_slack;
+        if let Some(entry) = entry.filter(|entry| kind != NodeType::Pv && entry.settles(alpha, beta, enough))
+        {
             return entry.score;
         }
         let raw = match entry {
@@ -114,13 +116,8 @@ impl<S: Simd> Worker<'_, S> {
             return score;
         }
 
-        // 4. Internal iterative reduction: a node that has never had a best move is unlikely to matter.
+        // 4. Singular extension: extend the table's move if no other comes close. If another cuts off too, stop here.
         let table_move = entry.and_then(|entry| entry.best);
-        if table_move.is_none() && depth >= 3 * PLY {
-            depth -= self.params.unknown_reduction;
-        }
-
-        // 5. Singular extension: extend the table's move if no other comes close. If another cuts off too, stop here.
         let (threat, mut cells) = self.board.replies();
         if threat == Threat::None && depth < self.params.narrow_depth {
             cells &= self.active_cells(table_move);
@@ -131,11 +128,17 @@ impl<S: Simd> Worker<'_, S> {
             Singularity::MultiCut(score) => return score,
         };
 
-        // 6. Try the moves. Before a quiet position is called lost, try all other cells too.
+        // 5. Try the moves. Before a quiet position is called lost, try all other cells too.
         let mut best = Best { score: -win_at(ply as i32 + threat.plies_to_lose()), point: None, tried: 0 };
         self.try_moves(&mut node, &mut best, cells, table_move, extension);
         if threat == Threat::None && best.score <= -score::FORCED && best.score < beta {
             self.try_moves(&mut node, &mut best, self.board.empty() - cells, None, 0);
+        }
+
+        // 6. The shallower a cutoff, the more of its lead over beta is luck.
+        if best.score >= beta && !score::is_forced(best.score) && !score::is_forced(beta) {
+            let doubt = self.params.cutoff_doubt;
+            best.score = (best.score * depth + beta * doubt) / (depth + doubt);
         }
 
         // 7. Store the result, and learn from how far it lies from the value.
@@ -181,7 +184,8 @@ impl<S: Simd> Worker<'_, S> {
                     }
                     let reduction = self.late_move_reduction(node, next, best.tried);
                     let extension = if Some(next.point) == table_move { extension } else { 0 };
-                    let score = self.try_move(node, next.point, best.tried == 0, extension, reduction);
+                    let depth = node.depth + extension - self.cost(node, next);
+                    let score = self.try_move(node, next.point, best.tried == 0, depth, reduction);
                     if self.aborted {
                         return;
                     }
@@ -204,17 +208,8 @@ impl<S: Simd> Worker<'_, S> {
 
     /// Searches one move. A later move must first beat alpha in a null window, at reduced depth.
     #[inline(always)]
-    pub fn try_move(
-        &mut self,
-        node: &Node,
-        point: Point,
-        first: bool,
-        extension: i32,
-        reduction: i32,
-    ) -> i32 {
+    pub fn try_move(&mut self, node: &Node, point: Point, first: bool, depth: i32, reduction: i32) -> i32 {
         let Node { alpha, beta, kind, .. } = *node;
-        let depth =
-            node.depth + extension - if node.threat == Threat::None { PLY } else { self.params.defence_cost };
         self.make(point);
         let mut score = alpha + 1;
         if !first {
@@ -233,8 +228,9 @@ impl<S: Simd> Worker<'_, S> {
 
     #[inline(always)]
     fn reward(&mut self, node: &Node, point: Point, failed: &[Point]) {
-        let (history, bonus) = (&mut self.histories.history, (2 * node.depth).min(1200));
-        history.reward(&self.board, point, bonus);
-        failed.iter().for_each(|&other| history.reward(&self.board, other, -bonus));
+        let bonus = (self.params.history_rate * node.depth / 16).min(1200);
+        let (history, situation) = (&mut self.histories.history, Situation::new(&self.board));
+        history.reward(&situation, point, bonus);
+        failed.iter().for_each(|&other| history.reward(&situation, other, -bonus));
     }
 }

@@ -25,7 +25,7 @@ macro_rules! params {
 
 impl Params {
     /// The names of numbers that an earlier release had and this one lacks. `--set` accepts them with a warning.
-    pub const RETIRED: [&str; 0] = [];
+    pub const RETIRED: [&str; 1] = ["unknown_reduction"];
 }
 
 params! {
@@ -34,6 +34,12 @@ params! {
 
     /// The most that past errors add to the value: those after the same last move,
     correct_by_move = 120;
+    /// after the same move of our own,
+    correct_by_own_move = 80;
+    /// after both,
+    correct_by_both_moves = 140;
+    /// amid the same threats of either side,
+    correct_by_threats = 130;
     /// and those with the same best ranks.
     correct_by_ranks = 160;
     /// How fast errors are learned.
@@ -61,11 +67,13 @@ params! {
     razor_idle = 34;
     /// The 64ths of a stored search's depth that both margins leave out.
     table_trust = 48;
-    /// The reduction of a node for which the table has no move.
-    unknown_reduction = 48;
+    /// How much shallower a stored search may be, and still settle a node.
+    table_slack = 32;
+    /// A cutoff's score is drawn towards beta, which counts as much as a search of this depth.
+    cutoff_doubt = 96;
 
     /// Below this depth, only the cells that look lively are rated at all.
-    narrow_depth = 352;
+    narrow_depth = 224;
     /// The moves tried at depth zero, in sixteenths,
     moves_base = 34;
     /// and what each ply adds.
@@ -75,21 +83,35 @@ params! {
     /// and what each ply adds.
     policy_gap_per_ply = 160;
 
-    /// The depth that a reply to an open three or a four-three costs.
+    /// The depth that a move costs, if not one ply: a reply to an open three or a four-three,
     defence_cost = 40;
+    /// a move that makes an open three and nothing more,
+    three_cost = 74;
+    /// and any stronger attack.
+    attack_cost = 50;
+    /// What it costs more for each factor of e by which the best move's probability is lower,
+    spread_cost = 30;
+    /// and the spread at which that is nothing.
+    usual_spread = 200;
     /// The reduction for each unit of log(depth) times log(move number).
-    late_reduction = 22;
+    late_reduction = 14;
     /// The reduction for each factor of e by which a move's policy is below the best one's.
     policy_reduction = 46;
     /// The further reduction where a cut is expected.
     cut_reduction = 64;
+    /// How much of its reduction an attack stronger than an open three is spared.
+    attack_relief = 64;
 
+    /// How fast the histories of moves learn.
+    history_rate = 56;
     /// What a full history adds to a move's policy: that of the move anywhere,
     history_weight = 200;
     /// as a reply to the opponent's last move,
     reply_weight = 250;
-    /// and as a follow-up to our own.
+    /// as a follow-up to our own,
     follow_up_weight = 200;
+    /// and amid the same threats of either side.
+    threats_weight = 150;
 
     /// The depth from which the table's move is tested for being the only good one,
     singular_depth = 480;
@@ -99,5 +121,5 @@ params! {
     singular_extension = 64;
 
     /// The nodes that the search by fours may take at a leaf.
-    leaf_fours = 40;
+    leaf_fours = 120;
 }

@@ -1,4 +1,5 @@
-//! Selectivity: reverse futility pruning, razoring, singular extensions, late move pruning and late move reductions.
+//! Selectivity: reverse futility pruning, razoring, singular extensions, fractional plies, late move pruning and
+//! late move reductions.
 
 use super::PLY;
 use super::moves::Move;
@@ -107,12 +108,30 @@ impl<S: Simd> Worker<'_, S> {
         (late && (node.threat == Threat::None || self.is_delay(node, next))) || poor
     }
 
+    /// The depth that a move uses up. Forcing lines and obvious moves are cheap, so the search sees further
+    /// where it has less to choose from.
+    #[inline(always)]
+    pub fn cost(&self, node: &Node, next: Move) -> i32 {
+        let params = self.params;
+        let cost = match self.board.rank(next.point, self.board.to_move()) {
+            _ if node.threat != Threat::None => params.defence_cost,
+            Rank::Nothing | Rank::Spare | Rank::TwoSpares => PLY,
+            Rank::Three => params.three_cost,
+            _ => params.attack_cost,
+        };
+        let excess = next.spread.map_or(0, |spread| spread - params.usual_spread);
+        (cost + params.spread_cost * excess / POLICY_UNIT).max(1)
+    }
+
     /// How much less deep a move is searched at first.
     #[inline(always)]
     pub fn late_move_reduction(&self, node: &Node, next: Move, tried: i32) -> i32 {
         let params = self.params;
         let mut reduction = params.late_reduction * log16(node.depth / PLY + 1) * log16(tried + 1) / 256;
         reduction += params.policy_reduction * next.gap / POLICY_UNIT;
+        if node.threat == Threat::None && self.board.rank(next.point, self.board.to_move()) > Rank::Three {
+            reduction = (reduction - params.attack_relief).max(0);
+        }
         reduction + if node.kind == NodeType::Cut { params.cut_reduction } else { 0 }
     }
 

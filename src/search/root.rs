@@ -137,7 +137,8 @@ impl<S: Simd> Worker<'_, S> {
     fn prunes_root(&self, root: &RootMove, tried: i32) -> bool {
         let depth = 3 * self.iteration as i32 * PLY;
         let node = Node { alpha: 0, beta: 0, depth, kind: NodeType::Pv, threat: Threat::None };
-        root.score == -INFINITE && self.prunes_move(&node, Move { point: root.point, gap: root.gap }, tried)
+        root.score == -INFINITE
+            && self.prunes_move(&node, Move { point: root.point, gap: root.gap, spread: None }, tried)
     }
 
     /// Searches one move and notes the result in it. `tried` is 0 for a move that needs a full window.
@@ -163,8 +164,9 @@ impl<S: Simd> Worker<'_, S> {
             -score::win_at(1)
         } else {
             let gap = if root.score == -INFINITE { root.gap } else { 0 };
-            let reduction = self.late_move_reduction(&node, Move { point: root.point, gap }, tried);
-            self.try_move(&node, root.point, tried == 0, 0, reduction)
+            let next = Move { point: root.point, gap, spread: None };
+            let reduction = self.late_move_reduction(&node, next, tried);
+            self.try_move(&node, root.point, tried == 0, node.depth - self.cost(&node, next), reduction)
         };
         root.nodes += self.nodes - nodes;
         if self.aborted {
