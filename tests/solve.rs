@@ -32,6 +32,16 @@ fn the_answer_is_a_win_none_or_unknown() {
 }
 
 #[test]
+fn a_win_that_needs_a_quiet_move_has_a_proof() {
+    let (folder, one_two) = (tempfile::tempdir().unwrap(), "solve h8a1i8a15 --nodes 2000000");
+    assert_eq!(tengen(&format!("{one_two} --json")).json()[0]["result"], "none");
+    let answer = within(folder.path(), &format!("{one_two} --kind quiet --proof win.json"));
+    assert!(answer.output.contains("black wins by threats and at most one quiet move"), "{}", answer.output);
+    assert_eq!(within(folder.path(), "solve --check win.json").status, 0);
+    tengen("solve h8 --quiet-moves 2").assert_refused("--quiet-moves needs --kind quiet");
+}
+
+#[test]
 fn each_win_of_a_batch_gets_a_proof_that_holds() {
     let folder = tempfile::tempdir().unwrap();
     let batch = format!("{CROSSING_TWOS}\nh8\n{}\n", json!({"rule": "renju", "moves": CROSSING_TWOS}));

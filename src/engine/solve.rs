@@ -51,6 +51,30 @@ impl Engine {
         limits: &Limits,
         stop: &Stop,
     ) -> Result<Solution, Error> {
+        self.run_solver(position, kind, 0, limits, stop)
+    }
+
+    /// Looks for a win by threats in which up to `quiet_moves` of the attacker's moves in any line threaten no win
+    /// by fours. Each of those must still leave a win, with one quiet move fewer, if the defender were to pass.
+    /// With none it is [`WinKind::Vct`].
+    pub fn solve_quiet(
+        &mut self,
+        position: &Position,
+        quiet_moves: u8,
+        limits: &Limits,
+        stop: &Stop,
+    ) -> Result<Solution, Error> {
+        self.run_solver(position, WinKind::Vct, quiet_moves, limits, stop)
+    }
+
+    fn run_solver(
+        &mut self,
+        position: &Position,
+        kind: WinKind,
+        quiet_moves: u8,
+        limits: &Limits,
+        stop: &Stop,
+    ) -> Result<Solution, Error> {
         if position.outcome().is_some() {
             return Err(Error::GameOver);
         }
@@ -61,6 +85,7 @@ impl Engine {
         let problem = Problem {
             position,
             kind,
+            quiet_moves,
             shared: &shared,
             memory: self.memory.solver_size(self.threads()),
             network: network.as_ref(),

@@ -59,6 +59,8 @@ pub enum Verdict {
 pub struct Problem<'a> {
     pub position: &'a Position,
     pub kind: WinKind,
+    /// The most moves in any line of a win by threats that may threaten no win by fours.
+    pub quiet_moves: u8,
     /// The limits, and the nodes that have been spent against them.
     pub shared: &'a SharedCount,
     /// The most bytes that the tables may take.

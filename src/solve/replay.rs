@@ -79,7 +79,8 @@ pub fn add_zone<S: Simd>(board: &mut Board<S>, win: &Attack, zone: &mut Bitboard
                 fives.iter().for_each(|five| add_lines(board, five, attacker, !attacker, Shape::Five, zone));
             }
             for block in board.blocks().iter() {
-                if let Some(next) = win.reply(block) {
+                // The answer to a block that is a foul here is left from a longer win, and need not hold.
+                if let Some(next) = win.reply(block).filter(|_| board.is_legal(block)) {
                     board.make(block);
                     add_zone(board, next, zone);
                     board.undo();

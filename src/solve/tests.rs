@@ -28,9 +28,7 @@ fn is_calm(position: &Position) -> bool {
 }
 
 /// Every win is checked on its way out.
-fn solve_with(position: &Position, kind: WinKind, nodes: u64, memory: usize, helpers: &Helpers) -> Verdict {
-    let shared = &SharedCount::new(HardLimits::new(None, Some(nodes)));
-    let problem = Problem { position, kind, shared, memory, network: None, helpers };
+fn checked(problem: &Problem) -> Verdict {
     let verdict = dispatch!(Isa::default(), |simd| problem.solve(simd));
     if let Verdict::Win(proof) = &verdict {
         assert_eq!(proof.check(), Ok(()), "{}", proof.to_json());
@@ -38,8 +36,18 @@ fn solve_with(position: &Position, kind: WinKind, nodes: u64, memory: usize, hel
     verdict
 }
 
+fn solve_with(position: &Position, kind: WinKind, nodes: u64, memory: usize, helpers: &Helpers) -> Verdict {
+    let shared = &SharedCount::new(HardLimits::new(None, Some(nodes)));
+    checked(&Problem { position, kind, quiet_moves: 0, shared, memory, network: None, helpers })
+}
+
 fn solve(position: &Position, kind: WinKind, nodes: u64) -> Verdict {
     solve_with(position, kind, nodes, MEMORY, &Helpers::default())
+}
+
+fn solve_quiet(position: &Position, quiet_moves: u8, nodes: u64, helpers: &Helpers) -> Verdict {
+    let (kind, shared) = (WinKind::Vct, &SharedCount::new(HardLimits::new(None, Some(nodes))));
+    checked(&Problem { position, kind, quiet_moves, shared, memory: MEMORY, network: None, helpers })
 }
 
 /// The definition of a win by fours, on the plain rules.
@@ -56,9 +64,15 @@ fn wins_by_fours(position: &Position, failed: &mut HashSet<[Bitboard; 2]>) -> bo
     wins
 }
 
-/// The definition of a win by threats, with every cell tried for both sides. It trusts the search for fours.
-fn wins_by_threats<S: Simd>(board: &mut Board<S>, vcf: &mut Vcf, known: &mut HashMap<u64, bool>) -> bool {
-    if let Some(&wins) = known.get(&board.key()) {
+/// The definition of a win by threats and so many quiet moves, with every cell tried for both sides. It trusts the
+/// search for fours.
+fn wins_by_threats<S: Simd>(
+    board: &mut Board<S>,
+    quiet: u8,
+    vcf: &mut Vcf,
+    known: &mut HashMap<(u64, u8), bool>,
+) -> bool {
+    if let Some(&wins) = known.get(&(board.key(), quiet)) {
         return wins;
     }
     let wins = vcf.counter.shared.is_halted()
@@ -67,13 +81,31 @@ fn wins_by_threats<S: Simd>(board: &mut Board<S>, vcf: &mut Vcf, known: &mut Has
             // The solver's meter bounds the brute force too.
             vcf.counter.count();
             board.pass();
-            let threatens =
-                board.best(!board.to_move()) < Rank::Five && vcf.find(board, Effort::Exact).is_some();
+            let left = if board.best(!board.to_move()) == Rank::Five {
+                None
+            } else if vcf.find(board, Effort::Exact).is_some() {
+                Some(quiet)
+            } else {
+                quiet.checked_sub(1).filter(|&left| wins_by_threats(board, left, vcf, known))
+            };
             board.pass();
-            threatens && !any_move(board, &mut |board| !wins_by_threats(board, vcf, known))
+            left.is_some_and(|left| !any_move(board, &mut |board| !wins_by_threats(board, left, vcf, known)))
         });
-    known.insert(board.key(), wins);
+    known.insert((board.key(), quiet), wins);
     wins
+}
+
+/// [`wins_by_threats`], unless that takes more than these nodes.
+fn brute_force(position: &Position, quiet: u8, nodes: u64) -> Option<bool> {
+    let shared = SharedCount::new(HardLimits::new(None, Some(nodes)));
+    let (mut vcf, mut known) = (Vcf::new(NodeCounter::new(&shared), MEMORY), HashMap::new());
+    let wins = dispatch!(Isa::default(), |simd| wins_by_threats(
+        &mut Board::new(simd, position),
+        quiet,
+        &mut vcf,
+        &mut known
+    ));
+    (!shared.is_halted()).then_some(wins)
 }
 
 fn any_move<S: Simd>(board: &mut Board<S>, test: &mut dyn FnMut(&mut Board<S>) -> bool) -> bool {
@@ -123,30 +155,46 @@ fn fours_agree_with_brute_force() {
 
 #[test]
 fn threats_agree_with_brute_force() {
-    let brute_force = |position: &Position, nodes| {
-        let shared = SharedCount::new(HardLimits::new(None, Some(nodes)));
-        let (mut vcf, mut known) = (Vcf::new(NodeCounter::new(&shared), MEMORY), HashMap::new());
-        let wins = dispatch!(Isa::default(), |simd| wins_by_threats(
-            &mut Board::new(simd, position),
-            &mut vcf,
-            &mut known
-        ));
-        (!shared.is_halted()).then_some(wins)
-    };
     let two_twos =
         Position::from_moves(Rule::Standard, Size::new(6, 6).unwrap(), "c2 a6 d2 f6 b3 f1 b4 f5").unwrap();
-    assert_eq!(brute_force(&two_twos, 1_000_000), Some(true));
+    assert_eq!(brute_force(&two_twos, 0, 1_000_000), Some(true));
     assert!(matches!(solve(&two_twos, WinKind::Vct, u64::MAX), Verdict::Win(_)));
     // A win has met every defence in the checker already, so it is `none` that needs brute force.
     let mut agreed = 0;
     for position in positions(5, 7..=10).iter().filter(|position| is_calm(position)) {
         if solve(position, WinKind::Vct, 1000) == Verdict::None {
-            let wins = brute_force(position, 10_000);
+            let wins = brute_force(position, 0, 10_000);
             assert_ne!(wins, Some(true), "{position:?}");
             agreed += usize::from(wins.is_some());
         }
     }
     assert!(agreed > 100, "{agreed}");
+}
+
+#[test]
+fn quiet_moves_agree_with_brute_force() {
+    let (alone, two_more) = (Helpers::default(), Helpers::new(2).unwrap());
+    let (mut wins, mut agreed) = (0, 0);
+    for position in positions(5, 7..=10).iter().filter(|position| is_calm(position)).step_by(2) {
+        if solve(position, WinKind::Vct, 1000) != Verdict::None {
+            continue;
+        }
+        match solve_quiet(position, 1, 10_000, &alone) {
+            Verdict::Win(_) => {
+                wins += 1;
+                assert_ne!(brute_force(position, 1, 20_000), Some(false), "{position:?}");
+                assert!(matches!(solve_quiet(position, 1, u64::MAX, &two_more), Verdict::Win(_)));
+                assert_ne!(solve_quiet(position, 2, 10_000, &alone), Verdict::None);
+            }
+            Verdict::None => {
+                let wins = brute_force(position, 1, 20_000);
+                assert_ne!(wins, Some(true), "{position:?}");
+                agreed += usize::from(wins.is_some());
+            }
+            Verdict::Unknown => {}
+        }
+    }
+    assert!(wins > 0 && agreed > 30, "{wins} {agreed}");
 }
 
 #[test]

@@ -143,7 +143,9 @@ impl<'a> Vcf<'a> {
         for cell in fours.iter() {
             let rank = board.rank(cell, board.to_move());
             let follows = match previous {
-                Some(previous) => rank >= Rank::FourThree || builds_on(board, cell, previous),
+                Some(previous) => {
+                    rank >= Rank::FourThree || builds_on(board, cell, previous, Shape::ClosedThree)
+                }
                 None => true,
             };
             if jumps == 0 && (!follows || rank < least) {
@@ -241,9 +243,9 @@ fn least_useful<S: Simd>(board: &Board<S>) -> Rank {
     if may_foul { Rank::Four } else { Rank::FourPlus }
 }
 
-/// Whether a stone on `cell` would make three or more in a line with the one on `previous`.
+/// Whether a stone on `cell` would make the shape `least` or more in a line with the one on `previous`.
 #[inline(always)]
-fn builds_on<S: Simd>(board: &Board<S>, cell: Point, previous: Point) -> bool {
+pub fn builds_on<S: Simd>(board: &Board<S>, cell: Point, previous: Point, least: Shape) -> bool {
     let (dx, dy) = (cell.x() as isize - previous.x() as isize, cell.y() as isize - previous.y() as isize);
     let direction = match (dx, dy) {
         (_, 0) => Direction::Row,
@@ -252,6 +254,5 @@ fn builds_on<S: Simd>(board: &Board<S>, cell: Point, previous: Point) -> bool {
         _ if dx == -dy => Direction::Rising,
         _ => return false,
     };
-    cell.distance(previous) <= 4
-        && board.scan().shapes(cell, board.to_move())[direction as usize] >= Shape::ClosedThree
+    cell.distance(previous) <= 4 && board.scan().shapes(cell, board.to_move())[direction as usize] >= least
 }

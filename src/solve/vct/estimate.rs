@@ -1,12 +1,13 @@
 //! First guesses at proof numbers. They decide how soon a win is found, and never whether it is one.
 
 use super::Prover;
-use super::node::Edge;
+use super::node::{Edge, PASS};
 use crate::evaluate::{POLICY_UNIT, score};
 use crate::grid::{Bitboard, Point};
 use crate::platform::simd::Simd;
 use crate::scan::Shape;
 use crate::solve::attack::Attack;
+use crate::solve::vcf::builds_on;
 use crate::sort::Rank;
 
 /// The number of an ordinary position.
@@ -18,10 +19,18 @@ pub const DELAY: f32 = 0.02;
 
 // The powers to which the network's odds are raised. It was trained to win games, not to find the one
 // strange move of a problem, so it is trusted little.
-const VALUE_TRUST: f32 = 0.15;
-const POLICY_TRUST: f32 = 0.2;
+const VALUE_TRUST: f32 = 0.22;
+const POLICY_TRUST: f32 = 0.31;
 /// The lasting factor on an attack grows by this much for each factor of e against it in the policy.
-const POLICY_WEIGHT: f32 = 0.1;
+const POLICY_WEIGHT: f32 = 0.27;
+/// The first and the lasting factor on an attack that does not build on the one before.
+const JUMP: (f32, f32) = (1.15, 1.25);
+
+/// The factor on a quiet move that leaves the game even.
+const QUIET: f32 = 2.0;
+// Around a quiet move there are no threats to go by, so the network is trusted more.
+const QUIET_VALUE_TRUST: f32 = 0.5;
+const QUIET_POLICY_TRUST: f32 = 0.6;
 
 impl<S: Simd> Prover<'_, S> {
     /// The proof number of a position with the attacker to move. It falls as the threats at hand grow.
@@ -29,20 +38,55 @@ impl<S: Simd> Prover<'_, S> {
     pub(super) fn estimate(&mut self) -> f32 {
         let threats = self.board.at_least(Rank::Three, self.attacker).len()
             + self.board.at_least(Rank::ThreePlus, self.attacker).len();
-        let odds = (self.evaluator.value(&mut self.board) as f32 / score::UNIT as f32).clamp(-8.0, 8.0);
         let must_defend = self.board.best(!self.attacker) >= Rank::OpenFour;
-        (if must_defend { 32.0 } else { 16.0 }) / (threats + 2) as f32 * (-VALUE_TRUST * odds).exp()
+        let number = (if must_defend { 11.4 } else { 7.2 }) / (threats as f32 + 2.2).powf(0.7);
+        number * (-VALUE_TRUST * self.log_odds()).exp()
     }
 
     /// The edges for these attacks.
     #[inline(always)]
     pub(super) fn rate_attacks(&mut self, cells: Bitboard, forced: bool, hint: Option<&Attack>) -> Vec<Edge> {
-        let mut edges = Vec::with_capacity(cells.len());
         if forced {
-            edges.extend(cells.iter().map(|cell| Edge::new(cell, HINTED)));
-            return edges;
+            return cells.iter().map(|cell| Edge::new(cell, HINTED)).collect();
         }
-        let (base, mut best) = (self.estimate(), f32::MIN);
+        let base = self.estimate();
+        self.edges_by_policy(
+            cells,
+            #[inline(always)]
+            |prover, edge, doubt| {
+                let (first, lasting) = prover.factors(edge.cell);
+                (edge.number, edge.weight) = if hint.is_some_and(|hint| hint.cell == edge.cell) {
+                    (HINTED, 1.0)
+                } else {
+                    (base * first * (POLICY_TRUST * doubt).exp(), lasting * (1.0 + POLICY_WEIGHT * doubt))
+                };
+            },
+        )
+    }
+
+    /// The edges for a pass and for these defences to a quiet move, and the factor on their sum.
+    #[inline(always)]
+    pub(super) fn rate_quiet_move(&mut self, defences: Bitboard) -> (Vec<Edge>, f32) {
+        self.board.pass();
+        let base = self.estimate();
+        self.board.pass();
+        let mut edges = self.edges_by_policy(defences, |_, edge, doubt| {
+            edge.number = base * (-QUIET_POLICY_TRUST * doubt).exp();
+        });
+        edges.push(Edge::new(PASS, base));
+        (edges, QUIET * (QUIET_VALUE_TRUST * self.log_odds()).exp())
+    }
+
+    /// The network's value for the side to move.
+    #[inline(always)]
+    fn log_odds(&mut self) -> f32 {
+        (self.evaluator.value(&mut self.board) as f32 / score::UNIT as f32).clamp(-8.0, 8.0)
+    }
+
+    /// An edge for each cell. `rate` is told by how many factors of e its policy is below the best one's.
+    #[inline(always)]
+    fn edges_by_policy(&mut self, cells: Bitboard, rate: impl Fn(&Self, &mut Edge, f32)) -> Vec<Edge> {
+        let (mut edges, mut best) = (Vec::with_capacity(cells.len() + 1), f32::MIN);
         // Each edge holds its policy until the best is known.
         self.evaluator.policy(
             &mut self.board,
@@ -55,13 +99,7 @@ impl<S: Simd> Prover<'_, S> {
             },
         );
         for edge in &mut edges {
-            let doubt = (best - edge.number).min(20.0);
-            let (first, lasting) = self.factors(edge.cell);
-            (edge.number, edge.weight) = if hint.is_some_and(|hint| hint.cell == edge.cell) {
-                (HINTED, 1.0)
-            } else {
-                (base * first * (POLICY_TRUST * doubt).exp(), lasting * (1.0 + POLICY_WEIGHT * doubt))
-            };
+            rate(self, edge, (best - edge.number).min(20.0));
         }
         edges
     }
@@ -69,18 +107,18 @@ impl<S: Simd> Prover<'_, S> {
     /// The factors for a kind of attack: one until it has been tried, and one that lasts.
     #[inline(always)]
     fn factors(&self, cell: Point) -> (f32, f32) {
-        match self.board.rank(cell, self.attacker) {
-            Rank::FourThree | Rank::OpenFour | Rank::Five => (0.35, 1.0),
-            Rank::FourPlus => (0.7, 1.2),
-            Rank::Four => (1.4, 2.0),
-            Rank::ThreePlus | Rank::DoubleThree => (0.7, 1.0),
-            Rank::Three => (1.4, 1.2),
-            Rank::TwoSpares => (4.0, 1.0),
-            Rank::Spare if self.board.scan().shapes(cell, self.attacker).contains(&Shape::ClosedThree) => {
-                (8.0, 1.0)
-            }
-            Rank::Spare => (20.0, 1.0),
-            Rank::Nothing | Rank::Foul => (35.0, 1.0),
-        }
+        let (first, lasting) = match self.board.rank(cell, self.attacker) {
+            Rank::FourThree | Rank::OpenFour | Rank::Five => (0.16, 0.8),
+            Rank::FourPlus => (1.0, 1.0),
+            Rank::Four => (0.3, 1.45),
+            Rank::ThreePlus | Rank::DoubleThree => (1.0, 1.07),
+            Rank::Three => (1.2, 1.3),
+            Rank::TwoSpares => (3.7, 1.3),
+            Rank::Spare => (8.5, 1.1),
+            Rank::Nothing | Rank::Foul => (30.0, 1.0),
+        };
+        let before = self.board.recent()[1].filter(|_| self.board.ply() >= 2);
+        let jumps = before.is_some_and(|before| !builds_on(&self.board, cell, before, Shape::OpenTwo));
+        if jumps { (first * JUMP.0, lasting * JUMP.1) } else { (first, lasting) }
     }
 }

@@ -57,17 +57,25 @@ impl<S: Simd> Prover<'_, S> {
         let (threat, cells) = if self.board.best(self.attacker) == Rank::Five {
             (None, self.board.blocks())
         } else {
-            let (threat, zone) = match self.threat(effort) {
-                Ok(found) => found,
-                Err(failure) => return Expansion::Settled(failure),
-            };
-            // The defender may have a win by fours that comes first.
-            if self.vcf.find(&mut self.board, Effort::Quick).is_some() {
-                return Expansion::Settled(Status::Failed);
+            match self.threat(effort) {
+                Err(failure) if self.quiet_moves == 0 => return Expansion::Settled(failure),
+                // The defender may have a win by fours that comes first.
+                _ if self.vcf.find(&mut self.board, Effort::Quick).is_some() => {
+                    return Expansion::Settled(Status::Failed);
+                }
+                Ok((threat, zone)) => (Some(threat), zone),
+                Err(_) => return self.after_quiet_move(),
             }
-            (Some(threat), zone)
         };
         self.try_defences(cells, threat, hint)
+    }
+
+    /// A quiet move has no zone, so every legal move is a defence.
+    #[inline(always)]
+    fn after_quiet_move(&mut self) -> Expansion {
+        let legal = self.board.empty().iter().filter(|&cell| self.board.is_legal(cell)).collect();
+        let (edges, factor) = self.rate_quiet_move(legal);
+        Node::unless_settled(edges, Side::Quiet { answered: Vec::new(), threat: None, factor })
     }
 
     /// Drops the defences that leave the threat standing, and settles those that lose to other fours.
@@ -95,7 +103,12 @@ impl<S: Simd> Prover<'_, S> {
     /// If none is found, the error says whether more effort might find one.
     #[inline(always)]
     fn threat(&mut self, effort: Effort) -> Result<(Attack, Bitboard), Status> {
-        let effort = if self.breadth == Breadth::Full { Effort::Exact } else { effort };
+        let effort = match self.breadth {
+            Breadth::Full => Effort::Exact,
+            // A threat that is missed would use up a quiet move.
+            Breadth::Likely if self.quiet_moves > 0 => effort.max(Effort::Careful),
+            Breadth::Likely => effort,
+        };
         let mut zone = Bitboard::EMPTY;
         self.board.pass();
         let mut threat = self.vcf.find(&mut self.board, effort);

@@ -4,6 +4,9 @@
 //! or the sum over all defences. The search follows the cheapest attack and the hardest defence, and stays
 //! below a move until its number passes that of the next best. Since every defence must be beaten anyway,
 //! the hardest is the quickest way to refute an attack, and no disproof numbers are kept.
+//!
+//! A stated number of the attacks may be *quiet*. Such a move must win if the defender passes, and then every
+//! empty cell is a defence.
 
 mod estimate;
 mod expand;
@@ -12,7 +15,7 @@ mod table;
 
 use std::sync::OnceLock;
 
-use node::{Expansion, Searched, Status, Turn};
+use node::{Descent, Expansion, PASS, Searched, Status, Turn};
 use table::ProofTable;
 
 use super::Problem;
@@ -26,6 +29,8 @@ use crate::sort::Board;
 
 /// Quick searches for fours seldom meet an old position again, so their table may as well fit the cache.
 const QUICK_FOURS_BYTES: usize = 3 << 20;
+/// Sets a position apart from the same one with another number of quiet moves left.
+const QUIET_KEY: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// Which attacks are tried.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +62,8 @@ fn search<S: Simd>(simd: S, problem: &Problem, breadth: Breadth) -> Option<Statu
         let board = Board::new(simd, problem.position);
         let evaluator = Evaluator::new(problem.network, &board);
         let vcf = Vcf::new(NodeCounter::new(problem.shared), for_fours);
-        let mut prover = Prover { attacker: board.to_move(), board, evaluator, vcf, table: &table, breadth };
+        let (attacker, quiet_moves) = (board.to_move(), problem.quiet_moves);
+        let mut prover = Prover { board, evaluator, vcf, table: &table, attacker, breadth, quiet_moves };
         let status = prover.visit(f32::INFINITY, None, Effort::Thorough);
         // A failure counts only if no thread had begun to give up.
         if problem.shared.halt() || matches!(status, Status::Won(_)) {
@@ -76,13 +82,16 @@ struct Prover<'a, S> {
     table: &'a ProofTable,
     attacker: Color,
     breadth: Breadth,
+    /// How many are left in this line.
+    quiet_moves: u8,
 }
 
 impl<S: Simd> Prover<'_, S> {
     /// Searches until the position is settled or its number reaches `limit`. The `hint` won in a position
     /// much like this one. `effort` goes into the first search for fours: the threat's, or the attacker's own.
     fn visit(&mut self, limit: f32, hint: Option<&Attack>, effort: Effort) -> Status {
-        let (key, shared) = (self.board.key(), self.vcf.counter.shared);
+        let key = self.board.key() ^ QUIET_KEY.wrapping_mul(self.quiet_moves.into());
+        let shared = self.vcf.counter.shared;
         let mut searched = None;
         // A visit that rounding ended before it had done anything would be repeated for ever.
         let mut leave_at = limit * 1.001;
@@ -92,14 +101,7 @@ impl<S: Simd> Prover<'_, S> {
             }
             match self.table.advance(key, searched.take(), leave_at, hint) {
                 Some(Turn::Leave(status)) => return status,
-                Some(Turn::Descend { cell, limit, hint, effort }) => {
-                    let before = self.vcf.counter.nodes;
-                    self.vcf.counter.count();
-                    self.board.make(cell);
-                    let status = self.visit(limit, hint.as_ref(), effort);
-                    self.board.undo();
-                    searched = Some(Searched { cell, status, work: self.vcf.counter.nodes - before });
-                }
+                Some(Turn::Descend(descent)) => searched = Some(self.descend(descent)),
                 None => match self.expand(hint, effort) {
                     Expansion::Open(node) => {
                         if !self.table.insert(key, node) {
@@ -111,5 +113,25 @@ impl<S: Simd> Prover<'_, S> {
             }
             leave_at = limit;
         }
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, Descent { cell, limit, hint, effort, answers_quiet }: Descent) -> Searched {
+        let before = self.vcf.counter.nodes;
+        self.vcf.counter.count();
+        self.quiet_moves -= u8::from(answers_quiet);
+        if cell == PASS {
+            self.board.pass()
+        } else {
+            self.board.make(cell)
+        }
+        let status = self.visit(limit, hint.as_ref(), effort);
+        if cell == PASS {
+            self.board.pass()
+        } else {
+            self.board.undo()
+        }
+        self.quiet_moves += u8::from(answers_quiet);
+        Searched { cell, status, work: self.vcf.counter.nodes - before }
     }
 }

@@ -7,12 +7,14 @@ use crate::solve::vcf::Effort;
 /// Numbers stay finite, so that the root's limit is never reached.
 const GREATEST: f32 = 1e30;
 /// An attack is kept until it costs this many times the next best, so that the search seldom switches.
-const OVERSHOOT: f32 = 1.5;
+const OVERSHOOT: f32 = 1.3;
 /// Times the root of the work done, this is added to an attacker's number. Without it, a position with
 /// many attacks that all fail would look easy until the last had been tried.
-const TOLL: f32 = 0.2;
+const TOLL: f32 = 0.06;
 /// The factor on an attack's number each time that no threat is seen.
-const DOUBT: f32 = 8.0;
+const DOUBT: f32 = 10.0;
+/// As a defence: no move. The point is off every board.
+pub const PASS: Point = Point::from_index(Point::COUNT - 1);
 
 /// What is known of a position, for the attacker.
 #[derive(Clone)]
@@ -82,6 +84,14 @@ pub enum Side {
         /// The win by fours that is threatened, unless a five is.
         threat: Option<Attack>,
     },
+    /// The defender, after a quiet move. One edge is the [`PASS`].
+    Quiet {
+        answered: Vec<(Point, Attack)>,
+        /// The win that follows a pass.
+        threat: Option<Attack>,
+        /// On the node's number: the poorer the move looks, the greater.
+        factor: f32,
+    },
 }
 
 pub struct Node {
@@ -102,7 +112,16 @@ pub struct Searched {
 /// What a thread does next.
 pub enum Turn {
     Leave(Status),
-    Descend { cell: Point, limit: f32, hint: Option<Attack>, effort: Effort },
+    Descend(Descent),
+}
+
+/// A visit to a child.
+pub struct Descent {
+    pub cell: Point,
+    pub limit: f32,
+    pub hint: Option<Attack>,
+    pub effort: Effort,
+    pub answers_quiet: bool,
 }
 
 impl Node {
@@ -116,7 +135,7 @@ impl Node {
     pub fn bytes(&self) -> usize {
         let proof = match &self.side {
             Side::Attacker { .. } => 0,
-            Side::Defender { answered, threat, .. } => {
+            Side::Defender { answered, threat, .. } | Side::Quiet { answered, threat, .. } => {
                 let wins = answered.iter().map(|reply| &reply.1).chain(threat);
                 wins.map(Attack::bytes).sum::<usize>() + 160 * self.edges.len()
             }
@@ -144,9 +163,12 @@ impl Node {
                 return None;
             }
             (Status::Won(win), Side::Attacker { .. }) => return Some(Status::Won(Attack { cell, ..win })),
-            (Status::Failed, Side::Defender { .. }) => return Some(Status::Failed),
-            (Status::Won(win), Side::Defender { answered, .. }) => answered.push((cell, win)),
             (Status::Failed, Side::Attacker { .. }) => {}
+            (Status::Failed, _) => return Some(Status::Failed),
+            (Status::Won(win), Side::Quiet { threat, .. }) if cell == PASS => *threat = Some(win),
+            (Status::Won(win), Side::Defender { answered, .. } | Side::Quiet { answered, .. }) => {
+                answered.push((cell, win));
+            }
         }
         self.edges.swap_remove(index);
         self.exhausted()
@@ -158,6 +180,10 @@ impl Node {
             Side::Defender { answered, threat, .. } => {
                 Status::Won(Attack::new(Point::default(), std::mem::take(answered), threat.take()))
             }
+            // With every defence listed, the proof needs no answer for the others.
+            Side::Quiet { answered, .. } => {
+                Status::Won(Attack::new(Point::default(), std::mem::take(answered), None))
+            }
         })
     }
 
@@ -166,6 +192,10 @@ impl Node {
         let (number, index, child_limit) = match self.side {
             Side::Attacker { .. } => self.cheapest_attack(limit),
             Side::Defender { .. } => self.hardest_defence(limit),
+            Side::Quiet { factor, .. } => {
+                let (sum, index, child_limit) = self.hardest_defence(limit / factor);
+                (sum * factor, index, child_limit)
+            }
         };
         let number = number.clamp(1.0 / GREATEST, GREATEST);
         if number >= limit {
@@ -175,7 +205,8 @@ impl Node {
         let edge = &mut self.edges[index];
         edge.visitors = edge.visitors.wrapping_add(1);
         self.visitors += 1;
-        Turn::Descend { cell: edge.cell, limit: child_limit.max(edge.number), hint, effort: edge.effort }
+        let (limit, answers_quiet) = (child_limit.max(edge.number), matches!(self.side, Side::Quiet { .. }));
+        Turn::Descend(Descent { cell: edge.cell, limit, hint, effort: edge.effort, answers_quiet })
     }
 
     /// The node's number, the move to search, and the limit for that move.
@@ -198,7 +229,9 @@ impl Node {
         let (mut sum, mut most, mut chosen) = (0.0, 0.0, 0);
         for (index, edge) in self.edges.iter().enumerate() {
             sum += edge.number;
-            let urgency = edge.number / edge.crowding().powi(4);
+            // If even a pass holds, the quiet move has failed. If not, its win is a hint for the rest.
+            let urgency =
+                if edge.cell == PASS { f32::INFINITY } else { edge.number / edge.crowding().powi(4) };
             if urgency > most {
                 (most, chosen) = (urgency, index);
             }
@@ -210,6 +243,9 @@ impl Node {
     fn hint_for(&self, edge: &Edge, hint: Option<&Attack>) -> Option<Attack> {
         match &self.side {
             Side::Attacker { forced } => hint.filter(|hint| *forced || hint.cell == edge.cell).cloned(),
+            Side::Quiet { threat, .. } => {
+                hint.and_then(|hint| hint.reply(edge.cell)).or(threat.as_ref()).cloned()
+            }
             Side::Defender { answered, easy, .. } => {
                 hint.and_then(|hint| hint.reply(edge.cell)).cloned().or_else(|| {
                     if edge.delays {

@@ -6,8 +6,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
-use clap::{Args, ValueEnum};
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum, value_parser};
 use serde::Serialize;
 
 use super::args::{JobsArgs, SearchArgs, SolverArgs};
@@ -15,7 +15,7 @@ use super::board::{Drawing, spaced};
 use super::input::{InputArgs, Question};
 use super::source::name;
 use crate::app::atomic_file::numbered;
-use crate::engine::Solution;
+use crate::engine::{Solution, Stop};
 use crate::game::Position;
 use crate::solve::{Verdict, WinKind};
 
@@ -26,6 +26,9 @@ pub struct Solve {
     /// The kind of win to look for
     #[arg(long, value_enum, ignore_case = true, default_value_t = Kind::Vct)]
     kind: Kind,
+    /// With --kind quiet, the most quiet moves in any line of the win [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
+    quiet_moves: Option<u8>,
     #[command(flatten)]
     solver: SolverArgs,
     #[command(flatten)]
@@ -34,16 +37,18 @@ pub struct Solve {
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
     /// Solve nothing, and replay these JSON proofs by the plain rules
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["words", "batch", "proof", "kind", "rule", "size"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["words", "batch", "proof", "kind", "quiet_moves", "rule", "size"])]
     check: Vec<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Kind {
     /// By fours alone
     Vcf,
     /// By fours, threes and any other move that threatens a win by fours
     Vct,
+    /// By those threats and a few quiet moves, which threaten only such a win
+    Quiet,
 }
 
 impl Solve {
@@ -51,25 +56,28 @@ impl Solve {
         if !self.check.is_empty() {
             return files::check_each(&self.check, self.input.json);
         }
+        ensure!(self.quiet_moves.is_none() || self.kind == Kind::Quiet, "--quiet-moves needs --kind quiet");
+        let quiet_moves = self.quiet_moves.unwrap_or(1);
         let mut search = SearchArgs::from(self.solver);
         let engines = self.jobs.engines(&mut search)?;
-        let kind = match self.kind {
-            Kind::Vcf => WinKind::Vcf,
-            Kind::Vct => WinKind::Vct,
-        };
         self.input.answer_in_parallel(engines, |engine, Question { position, record, number, .. }| {
             let keys = search.keys().for_record(&record, &["time_ms", "nodes"])?;
             search.prepare(engine, &keys)?;
             let path =
                 self.proof.clone().map(|path| if number == 1 { path } else { numbered(&path, number) });
             path.as_deref().map(files::ensure_replaceable).transpose()?;
-            let solution = engine.solve(&position, kind, &keys.limits_or(SearchArgs::DEFAULT_TIME))?;
+            let limits = keys.limits_or(SearchArgs::DEFAULT_TIME);
+            let solution = match self.kind {
+                Kind::Vcf => engine.solve(&position, WinKind::Vcf, &limits),
+                Kind::Vct => engine.solve(&position, WinKind::Vct, &limits),
+                Kind::Quiet => engine.solve_quiet(&position, quiet_moves, &limits, &Stop::default()),
+            }?;
             let mut written = None;
             if let (Some(path), Verdict::Win(proof)) = (path, &solution.verdict) {
                 files::write(&path, proof)?;
                 written = Some(name(&path));
             }
-            Ok(Answer { solution, proof: written, position, kind: self.kind })
+            Ok(Answer { solution, proof: written, position, kind: self.kind, quiet_moves })
         })
     }
 }
@@ -84,6 +92,8 @@ struct Answer {
     position: Position,
     #[serde(skip)]
     kind: Kind,
+    #[serde(skip)]
+    quiet_moves: u8,
 }
 
 impl fmt::Display for Answer {
@@ -91,9 +101,11 @@ impl fmt::Display for Answer {
         let Solution { verdict, nodes, time } = &self.solution;
         let line = if let Verdict::Win(proof) = verdict { proof.line() } else { Vec::new() };
         let (first, side) = (line.first().copied(), self.position.to_move());
-        let means = match self.kind {
-            Kind::Vcf => "fours",
-            Kind::Vct => "threats",
+        let means = match (self.kind, self.quiet_moves) {
+            (Kind::Vcf, _) => "fours".into(),
+            (Kind::Vct, _) => "threats".into(),
+            (Kind::Quiet, 1) => "threats and at most one quiet move".into(),
+            (Kind::Quiet, most) => format!("threats and at most {most} quiet moves"),
         };
         Drawing::new(&self.position).mark(first, '*').frame(first).fmt(f)?;
         writeln!(f, "{nodes} nodes, {:.0} ms", time.as_secs_f64() * 1e3)?;
