@@ -8,7 +8,7 @@ const PROGRAM: usize = 10 * MIB;
 /// The unfolded network, the weights that it is made from, and the scan's tables for every rule.
 const NETWORK: usize = 10 * MIB;
 /// A thread's histories, its board, and its accumulator and stack at the greatest depth.
-const PER_THREAD: usize = 4 * MIB;
+const PER_THREAD: usize = 5 * MIB;
 const SMALLEST: usize = MIB / 4;
 const LARGEST_DEFAULT: usize = 256 * MIB;
 /// A search without a limit, such as pondering, is sized as if it took this many nodes.

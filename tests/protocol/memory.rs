@@ -35,5 +35,5 @@ fn the_process_keeps_within_max_memory_and_says_what_that_costs() {
 
     let (lines, peak) = play("INFO max_memory 83886080\nINFO thread_num 256\n");
     assert!(peak <= 80, "{peak}");
-    assert_eq!(warnings(lines), ["MESSAGE max_memory has room for 11 of the 256 threads"]);
+    assert_eq!(warnings(lines), ["MESSAGE max_memory has room for 9 of the 256 threads"]);
 }
