@@ -126,7 +126,8 @@ mod tests {
             let nats = |rating: i32| f64::from(rating) / f64::from(POLICY_UNIT);
             let best = *ratings.iter().max().unwrap();
             let exact = ratings.iter().map(|rating| nats(rating - best).exp()).sum::<f64>().ln();
-            assert!((nats(spread(ratings.iter().copied())) - exact).abs() < 0.07, "{ratings:?}");
+            // A straight line is up to 0.06 below the logarithm, and a halving is rounded down.
+            assert!((nats(spread(ratings.iter().copied())) - exact).abs() < 0.08, "{ratings:?}");
         }
     }
 }

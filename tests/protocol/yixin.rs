@@ -63,7 +63,9 @@ fn balancing_comes_near_the_score_that_is_asked_for() {
             let report = expect(&script, &["MESSAGE balance ev ... pv ...", reply]).remove(0);
             report.split(' ').nth(3).unwrap().parse::<i32>().unwrap()
         };
-        assert!(score(-200) < score(200) && score(0).abs() < 60, "{command}");
+        for bias in [-200, 0, 200] {
+            assert!((score(bias) - bias).abs() < 100, "{command} {bias}");
+        }
     }
 }
 

@@ -123,7 +123,7 @@ fn a_fit_lowers_the_held_out_loss() {
     let fit = Fit { start: None, epochs: 3, rate: 0.01, seed: 1 };
     fit.run(&samples, |_, _, epoch| metrics.extend(epoch.map(|[_, held_out]| held_out))).unwrap();
     assert!(metrics[2].value_loss < metrics[0].value_loss, "{metrics:?}");
-    assert!(metrics[2].policy_loss < metrics[0].policy_loss.min(2.0), "{metrics:?}");
+    assert!(metrics[2].policy_loss < metrics[0].policy_loss - 0.4, "{metrics:?}");
 }
 
 #[test]
