@@ -44,6 +44,11 @@ impl Attack {
         self.then.as_ref()?.otherwise.as_ref()
     }
 
+    /// Whether another attack has the same answers.
+    pub fn is_shared(&self) -> bool {
+        self.then.as_ref().is_some_and(|answers| Arc::strong_count(answers) > 1)
+    }
+
     /// About the memory that a win by fours holds.
     pub fn bytes(&self) -> usize {
         self.replies().iter().map(|reply| 128 + reply.1.bytes()).sum()

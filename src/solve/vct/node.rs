@@ -131,6 +131,11 @@ impl Node {
         node.exhausted().map_or(Expansion::Open(node), Expansion::Settled)
     }
 
+    /// Whether a win of its own adds to the proof. An attacker's only points to its best move's.
+    pub fn holds_proof(&self) -> bool {
+        !matches!(self.side, Side::Attacker { .. })
+    }
+
     /// About the memory that it holds, with its part of the proof.
     pub fn bytes(&self) -> usize {
         let proof = match &self.side {

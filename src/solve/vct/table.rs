@@ -13,7 +13,12 @@ const ENTRY_BYTES: usize = 160;
 
 enum State {
     Open(Box<Node>),
-    Settled(Status),
+    Settled {
+        status: Status,
+        work: u64,
+        /// Whether the entry's bytes stand for a part of the proof, as a defender's do.
+        holds_proof: bool,
+    },
 }
 
 struct Entry {
@@ -22,12 +27,14 @@ struct Entry {
 }
 
 impl Entry {
-    /// The work that would be lost with it, if it can be dropped. A win cannot: the proof holds its memory.
+    /// The work that would be lost with it, if it can be dropped. A win cannot while another position uses it,
+    /// since its memory would not come free.
     fn worth(&self) -> Option<u64> {
         match &self.state {
             State::Open(node) => (node.visitors == 0).then_some(node.work),
-            State::Settled(Status::Won(_)) => None,
-            State::Settled(_) => Some(0),
+            State::Settled { status: Status::Won(win), holds_proof: true, .. } if win.is_shared() => None,
+            State::Settled { status: Status::Won(_), work, .. } => Some(*work),
+            State::Settled { .. } => Some(0),
         }
     }
 }
@@ -89,12 +96,34 @@ impl ProofTable {
         let entry = shard.entries.get_mut(&key)?;
         let node = match &mut entry.state {
             State::Open(node) => node,
-            State::Settled(status) => return Some(Turn::Leave(status.clone())),
+            State::Settled { status, .. } => return Some(Turn::Leave(status.clone())),
         };
         let Some(status) = searched.and_then(|searched| node.record(searched)) else {
             return Some(node.next(limit, hint));
         };
-        entry.state = State::Settled(status.clone());
+        entry.state =
+            State::Settled { status: status.clone(), work: node.work, holds_proof: node.holds_proof() };
         Some(Turn::Leave(status))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Point;
+
+    #[test]
+    fn a_win_is_dropped_only_once_no_other_position_uses_it() {
+        let win = Attack::new(Point::default(), Vec::new(), Some(Attack::last(Point::default())));
+        let mut shard = Shard::default();
+        for (key, holds_proof, bytes) in [(1, true, 100), (2, false, 20)] {
+            let state = State::Settled { status: Status::Won(win.clone()), work: 5, holds_proof };
+            shard.entries.insert(key, Entry { state, bytes });
+        }
+        shard.collect();
+        assert_eq!(shard.bytes, 100);
+        drop(win);
+        shard.collect();
+        assert_eq!(shard.bytes, 0);
     }
 }
