@@ -88,6 +88,8 @@ fn training_goes_from_nothing_to_weights_that_play_and_resumes() {
     assert_ne!(nodes("--weights run/round-1.weights"), nodes(""));
     scratch.tengen("best h8 --weights run/round-1.games").assert_refused("TENGEN-W");
     scratch.tengen("train fit run/round-1.weights --out x").assert_refused("TENGEN-G");
+    scratch.tengen("train fit run/round-1.games --out x --keep 0.5").assert_refused("--keep needs --from");
+    scratch.tengen("train fit run/round-1.games --out x --keep 1").assert_refused("below 1");
 }
 
 #[test]

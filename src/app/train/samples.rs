@@ -15,7 +15,7 @@ use crate::solve::Fours;
 use crate::sort::{Board, Rank};
 
 /// How much of a position's target comes from the rest of the game rather than from its own search.
-const HINDSIGHT: f32 = 0.75;
+const HINDSIGHT: f32 = 0.6;
 /// A rival that scores this much less than the best move has a share of the policy that is smaller by a factor of e.
 const TEMPERATURE: f32 = 25.0;
 /// One game in this many is kept out of the fit, to measure it. Games take the sizes in turn, and a

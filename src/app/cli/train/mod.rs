@@ -106,6 +106,10 @@ fn parse_rate(text: &str) -> Result<f32> {
     text.parse().ok().filter(|&rate| rate > 0.0 && rate <= 1.0).context("it must be above 0 and at most 1")
 }
 
+fn parse_keep(text: &str) -> Result<f32> {
+    text.parse().ok().filter(|keep| (0.0..1.0).contains(keep)).context("it must be at least 0 and below 1")
+}
+
 fn bar(unit: &'static str, length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {prefix} {eta:>3}  {wide_msg}");
     let bar = ProgressBar::new(length).with_style(style.expect("the template is valid"));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 
-use super::{GameArgs, MARGIN, bar, load, parse_rate, save};
+use super::{GameArgs, MARGIN, bar, load, parse_keep, parse_rate, save};
 use crate::app::arena::Shard;
 use crate::app::atomic_file::AtomicFile;
 use crate::app::stderr::tell;
@@ -114,6 +114,9 @@ pub struct FitArgs {
     /// The learning rate at the start
     #[arg(long, default_value_t = 0.003, value_parser = parse_rate)]
     rate: f32,
+    /// The share of the starting weights in the result, so that what earlier games taught is not lost
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = parse_keep)]
+    keep: f32,
     /// Fixes the starting noise and the order of the positions
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -125,12 +128,10 @@ impl FitArgs {
         AtomicFile::new(&self.out, true)?;
         let samples = read_samples(&self.games)?;
         let start = load(&self.from, samples.rule)?;
-        let weights = fit(
-            &Fit { start: start.as_ref(), epochs: self.epochs, rate: self.rate, seed: self.seed },
-            &samples,
-            || (),
-        )?;
-        save(&self.out, &weights.to_bytes())
+        let Self { epochs, rate, keep, seed, .. } = self;
+        let plan = Fit { start: start.as_ref(), epochs, rate, keep, seed };
+        ensure!(keep == 0.0 || plan.can_keep(), "--keep needs --from with weights of the architecture rays");
+        save(&self.out, &fit(&plan, &samples, || ())?.to_bytes())
     }
 }
 

@@ -41,10 +41,18 @@ pub struct Fit<'a> {
     pub epochs: u32,
     /// The learning rate at the start. It falls to zero along a cosine.
     pub rate: f32,
+    /// The share of the start in the result. It holds on to what earlier games taught, which a fit forgets.
+    /// A start of another architecture, or none, has no share.
+    pub keep: f32,
     pub seed: u64,
 }
 
 impl Fit<'_> {
+    /// Whether [`Self::keep`] has any effect.
+    pub fn can_keep(&self) -> bool {
+        self.start.is_some_and(|start| start.architecture() == model::ARCHITECTURE)
+    }
+
     /// `progress` hears the batches done and their total, and after each epoch its training and held-out loss.
     pub fn run(
         &self,
@@ -66,6 +74,7 @@ impl Fit<'_> {
     ) -> Weights {
         let mut rng = Pcg64::seed_from_u64(self.seed);
         let mut parameters = Parameters::new(samples.rule, self.start, &mut rng);
+        let first = parameters.to_weights();
         let lane = |_| Pass::new(simd, samples.rule, parameters.len());
         let mut lanes: Vec<Pass<S>> = (0..rayon::current_num_threads().min(8)).map(lane).collect();
         let take_marks = |lanes: &mut [Pass<S>]| {
@@ -105,7 +114,7 @@ impl Fit<'_> {
             run_batch(&weights, &held_out, &mut lanes, None);
             progress(done, total, Some([training, take_marks(&mut lanes)]));
         }
-        parameters.to_weights()
+        parameters.to_weights().towards(&first, if self.can_keep() { self.keep } else { 0.0 })
     }
 }
 

@@ -22,7 +22,7 @@ use crate::scan::{Arm, Shape, Window};
 
 const PARTS: usize = 3;
 /// Weight decay: strong for what one pattern owns, which overfits first.
-const PATTERN_DECAY: f32 = 2.0;
+const PATTERN_DECAY: f32 = 1.0;
 const TABLE_DECAY: f32 = 0.2;
 const LAYER_DECAY: f32 = 0.01;
 /// The factor on the learning rate of the architecture's own tensors, beside the common ones.

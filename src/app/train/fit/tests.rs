@@ -9,7 +9,7 @@ use super::tape::Tape;
 use super::*;
 use crate::app::train::tests::some_games;
 use crate::evaluate::features::side_count;
-use crate::evaluate::layout::{COMMON, PATTERN};
+use crate::evaluate::layout::{COMMON, PATTERN, TRUNK};
 use crate::evaluate::{Architecture, Evaluator, Network, POLICY_UNIT, score};
 use crate::game::{Position, Rule};
 use crate::grid::Bitboard;
@@ -120,10 +120,25 @@ fn the_integer_network_agrees_with_the_float_one() {
 fn a_fit_lowers_the_held_out_loss() {
     let samples = Samples::new(Rule::Freestyle, some_games(Rule::Freestyle, 260));
     let mut metrics = Vec::new();
-    let fit = Fit { start: None, epochs: 3, rate: 0.01, seed: 1 };
+    let fit = Fit { start: None, epochs: 3, rate: 0.01, keep: 0.0, seed: 1 };
     fit.run(&samples, |_, _, epoch| metrics.extend(epoch.map(|[_, held_out]| held_out))).unwrap();
     assert!(metrics[2].value_loss < metrics[0].value_loss, "{metrics:?}");
     assert!(metrics[2].policy_loss < metrics[0].policy_loss - 0.4, "{metrics:?}");
+}
+
+#[test]
+fn a_fit_keeps_the_stated_share_of_its_start() {
+    let samples = Samples::new(Rule::Freestyle, some_games(Rule::Freestyle, 8));
+    let start = Weights::embedded(Rule::Freestyle);
+    let [plain, kept] = [0.0, 0.25].map(|keep| {
+        let fit = Fit { start: Some(&start), epochs: 4, rate: 0.1, keep, seed: 1 };
+        fit.run(&samples, |_, _, _| ()).unwrap()
+    });
+    let [start, plain, kept] = [&start, &plain, &kept].map(|weights| weights.tensor(TRUNK, 0));
+    assert!(start.iter().zip(plain).any(|(start, plain)| (start - plain).abs() > 8));
+    for ((start, plain), kept) in start.iter().zip(plain).zip(kept) {
+        assert!((start + 3 * plain - 4 * kept).abs() <= 2, "{start} {plain} {kept}");
+    }
 }
 
 #[test]

@@ -21,7 +21,7 @@ use round::Round;
 use share::Share;
 
 use super::score::read_validation;
-use super::{GameArgs, MARGIN, load, load_file, matches, parse_rate};
+use super::{GameArgs, MARGIN, load, load_file, matches, parse_keep, parse_rate};
 use crate::app::arena::{Shard, Sprt};
 use crate::app::cli::tournament::parse_sprt;
 use crate::app::stderr::tell;
@@ -75,6 +75,9 @@ pub struct Rounds {
     /// The learning rate at the start of each fit
     #[arg(long, default_value_t = 0.003, value_parser = parse_rate)]
     rate: f32,
+    /// The share of the starting weights in each fit's result, so that what earlier games taught is not lost
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = parse_keep)]
+    keep: f32,
     /// A set from `tengen train label`, in place of any that is built in for its rule
     #[arg(long, value_name = "FILE")]
     validation: Vec<PathBuf>,

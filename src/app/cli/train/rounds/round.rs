@@ -54,7 +54,13 @@ impl<'a> Round<'a> {
                 return meter.stop();
             }
             let (samples, start) = (steps::read_samples(&self.window()?)?, self.start()?);
-            let fit = Fit { start: start.as_ref(), epochs: args.epochs, rate: args.rate, seed: self.seed };
+            let fit = Fit {
+                start: start.as_ref(),
+                epochs: args.epochs,
+                rate: args.rate,
+                keep: args.keep,
+                seed: self.seed,
+            };
             save(&path, &steps::fit(&fit, &samples, || meter.tick())?.to_bytes())?;
         }
         let challenger = load_file(&path)?;
