@@ -88,7 +88,14 @@ fn training_goes_from_nothing_to_weights_that_play_and_resumes() {
     assert_ne!(nodes("--weights run/round-1.weights"), nodes(""));
     scratch.tengen("best h8 --weights run/round-1.games").assert_refused("TENGEN-W");
     scratch.tengen("train fit run/round-1.weights --out x").assert_refused("TENGEN-G");
-    scratch.tengen("train fit run/round-1.games --out x --keep 0.5").assert_refused("--keep needs --from");
+    // The games are counted first, since the start depends on their rule.
+    let startless = scratch.tengen("train fit run/round-1.games --out x --keep 0.5");
+    assert!(
+        startless.status == 1 && startless.errors.contains("--keep needs --from"),
+        "{}",
+        startless.errors
+    );
+    assert!(!scratch.path().join("x").exists());
     scratch.tengen("train fit run/round-1.games --out x --keep 1").assert_refused("below 1");
 }
 
