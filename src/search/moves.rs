@@ -80,7 +80,11 @@ impl Moves {
     #[inline(never)]
     fn rate<S: Simd>(&mut self, worker: &mut Worker<'_, S>) {
         let Worker { board, evaluator, histories, params, .. } = worker;
-        let bonus = histories.history.bonus(&Situation::new(board), params);
+        let situation = board.simd().enter(
+            #[inline(always)]
+            || Situation::new(board),
+        );
+        let bonus = histories.history.bonus(&situation, params);
         evaluator.policy(
             board,
             &self.unrated,
