@@ -23,18 +23,42 @@ const OPENING_NODES: u64 = 600;
 const BALANCED: i32 = 170;
 /// On a board where no opening is balanced, the search for one ends after this many.
 const OPENING_TRIES: usize = 200;
+/// A third of self-play's scores are beyond this. Once both sides agree on one, a deep search says little new.
+const DECIDED: i32 = 700;
+/// What a thrifty player then divides its nodes by.
+const THRIFT: u64 = 6;
 
 /// How hard to think about each move.
 #[derive(Clone, Copy)]
 pub enum Effort {
     /// Finish the iteration in which this many nodes are reached, which wastes none.
     About(u64),
+    /// The same, but with only a small part of them while the game is [`DECIDED`].
+    Thrifty(u64),
     /// Stop at this many nodes.
     Nodes(u64),
     /// Spend this many nodes, even on a forced move, since the score is wanted too.
     Analysis(u64),
     /// Stop after this long.
     Time(Duration),
+}
+
+impl Effort {
+    /// The limits of a move, after this many scores in a row that called the game decided.
+    fn budget(self, decided_for: u32) -> Budget {
+        // The hard limit only ends an iteration that runs away.
+        let about = |nodes: u64| Budget {
+            planned_nodes: nodes,
+            ..Budget::new(HardLimits::new(None, Some(nodes.saturating_mul(4))))
+        };
+        let budget = match self {
+            Self::Thrifty(nodes) if decided_for >= 2 => about(nodes.div_ceil(THRIFT)),
+            Self::About(nodes) | Self::Thrifty(nodes) => about(nodes),
+            Self::Nodes(nodes) | Self::Analysis(nodes) => Budget::new(HardLimits::new(None, Some(nodes))),
+            Self::Time(time) => Budget::new(HardLimits::new(Some(time), None)),
+        };
+        Budget { spare_time: !matches!(self, Self::Analysis(_)), ..budget }
+    }
 }
 
 /// What a player knows before a game.
@@ -57,35 +81,30 @@ impl Player {
     /// within `margin` of it.
     pub fn start_game(&self, effort: Effort, margin: i32) -> impl FnMut(&Position) -> Vec<ScoredMove> {
         let bytes = match effort {
-            Effort::About(nodes) | Effort::Nodes(nodes) | Effort::Analysis(nodes) => nodes.saturating_mul(32),
+            Effort::About(nodes)
+            | Effort::Thrifty(nodes)
+            | Effort::Nodes(nodes)
+            | Effort::Analysis(nodes) => nodes.saturating_mul(32),
             Effort::Time(time) => time.as_micros() as u64 * 32,
         };
         let mut table = TranspositionTable::new(bytes.clamp(1 << 14, 1 << 26) as usize);
         let (mut histories, isa) = ([Histories::new()], Isa::default());
+        let mut decided_for = 0;
         move |position| {
-            let budget = match effort {
-                Effort::About(nodes) => Budget {
-                    planned_nodes: nodes,
-                    ..Budget::new(HardLimits::new(None, Some(nodes.saturating_mul(4))))
-                },
-                Effort::Nodes(nodes) | Effort::Analysis(nodes) => {
-                    Budget::new(HardLimits::new(None, Some(nodes)))
-                }
-                Effort::Time(time) => Budget::new(HardLimits::new(Some(time), None)),
-            };
             table.next_generation();
             let search = Search {
                 position,
                 network: self.network.as_ref(),
                 table: &table,
                 params: &self.params,
-                budget: &Budget { spare_time: !matches!(effort, Effort::Analysis(_)), ..budget },
+                budget: &effort.budget(decided_for),
                 lines: 1,
                 margin,
                 barred: Bitboard::EMPTY,
                 helpers: &Helpers::default(),
             };
             let result = dispatch!(isa, |simd| search.run(simd, &mut histories, &mut |_| {}));
+            decided_for = if result.lines[0].0.abs() >= DECIDED { decided_for + 1 } else { 0 };
             result.lines.iter().map(|(score, line)| ScoredMove { point: line[0], score: *score }).collect()
         }
     }
@@ -106,4 +125,17 @@ impl Player {
 /// The generator for one numbered game or pair, whichever thread or machine plays it.
 pub fn rng_for(seed: u64, number: u64) -> Pcg64 {
     Pcg64::seed_from_u64(Pcg64::seed_from_u64(seed).random::<u64>() ^ number)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_thrifty_player_spares_nodes_and_only_once_both_sides_call_the_game_decided() {
+        let planned = |effort: Effort| [0, 1, 2].map(|decided_for| effort.budget(decided_for).planned_nodes);
+        assert_eq!(planned(Effort::Thrifty(600)), [600, 600, 100]);
+        assert_eq!(planned(Effort::Thrifty(1)), [1; 3]);
+        assert_eq!(planned(Effort::About(600)), [600; 3]);
+    }
 }

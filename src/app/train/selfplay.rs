@@ -114,7 +114,7 @@ impl SelfPlay<'_> {
         match self.purpose {
             Purpose::Games { margin } => SelfPlayGame {
                 number,
-                ..self.game(player.start_game(Effort::About(self.nodes), margin), player, size, &mut rng)
+                ..self.game(player.start_game(Effort::Thrifty(self.nodes), margin), player, size, &mut rng)
             },
             Purpose::Labels => SelfPlayGame { number, ..self.label(player, size, &mut rng) },
         }
