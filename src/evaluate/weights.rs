@@ -62,16 +62,6 @@ impl Weights {
         &self.values[self.architecture.range(tensor, side % side_count(self.rule))]
     }
 
-    /// Each weight moved a share of the way to the other's. Both must have one architecture and rule.
-    #[cfg(feature = "cli")]
-    pub(crate) fn towards(mut self, other: &Self, share: f32) -> Self {
-        for (value, &other) in self.values.iter_mut().zip(&other.values) {
-            let (from, to) = (f32::from(*value), f32::from(other));
-            *value = (from + share * (to - from)).round_ties_even() as i16;
-        }
-        self
-    }
-
     /// Reads a weight file of any version.
     pub fn from_bytes(file: &[u8]) -> Result<Self, Error> {
         let Some([version, code, rest @ ..]) = file.strip_prefix(MAGIC) else {

@@ -17,7 +17,7 @@ use std::f32::consts::PI;
 use adam::Step;
 use anyhow::{Result, ensure};
 use floats::add_scaled;
-use parameters::Parameters;
+use parameters::{Parameters, quantise};
 use pass::Pass;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -74,7 +74,6 @@ impl Fit<'_> {
     ) -> Weights {
         let mut rng = Pcg64::seed_from_u64(self.seed);
         let mut parameters = Parameters::new(samples.rule, self.start, &mut rng);
-        let first = parameters.to_weights();
         let lane = |_| Pass::new(simd, samples.rule, parameters.len());
         let mut lanes: Vec<Pass<S>> = (0..rayon::current_num_threads().min(8)).map(lane).collect();
         let take_marks = |lanes: &mut [Pass<S>]| {
@@ -91,6 +90,7 @@ impl Fit<'_> {
         let (mut done, total) = (0, order.len().div_ceil(BATCH) as u64 * u64::from(self.epochs));
         let mut weights = vec![0.0; parameters.len()];
         parameters.write(&mut weights);
+        let start = weights.clone();
         for _ in 0..self.epochs {
             order.shuffle(&mut rng);
             for batch in order.chunks(BATCH) {
@@ -114,7 +114,9 @@ impl Fit<'_> {
             run_batch(&weights, &held_out, &mut lanes, None);
             progress(done, total, Some([training, take_marks(&mut lanes)]));
         }
-        parameters.to_weights().towards(&first, if self.can_keep() { self.keep } else { 0.0 })
+        let keep = if self.can_keep() { self.keep } else { 0.0 };
+        weights.iter_mut().zip(start).for_each(|(weight, start)| *weight += keep * (start - *weight));
+        quantise(samples.rule, &weights)
     }
 }
 

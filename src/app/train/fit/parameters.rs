@@ -91,14 +91,6 @@ impl Parameters {
         }
     }
 
-    pub fn to_weights(&self) -> Weights {
-        let mut values = vec![0.0; self.len()];
-        self.write(&mut values);
-        Weights::from_fn(ARCHITECTURE, self.rule, |tensor, index| {
-            (values[index] * tensor.one as f32).round() as i16
-        })
-    }
-
     /// Takes one step against a gradient in the layout of a weight file.
     #[inline(always)]
     pub fn descend(&mut self, gradient: &[f32], step: Step) {
@@ -121,6 +113,13 @@ impl Parameters {
             own.step(step, gradient, if *tensor == PATTERN { PATTERN_DECAY } else { TABLE_DECAY }, limit);
         }
     }
+}
+
+/// The integers of a file, from floats in its layout.
+pub fn quantise(rule: Rule, floats: &[f32]) -> Weights {
+    Weights::from_fn(ARCHITECTURE, rule, |tensor, index| {
+        (floats[index] * tensor.one as f32).round_ties_even() as i16
+    })
 }
 
 fn untrained(tensor: Tensor, rng: &mut impl Rng) -> f32 {

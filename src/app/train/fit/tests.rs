@@ -23,12 +23,9 @@ fn noise(architecture: Architecture, rule: Rule) -> Weights {
     })
 }
 
-fn start(rule: Rule, weights: &Weights) -> Parameters {
-    Parameters::new(rule, Some(weights), &mut Pcg64::seed_from_u64(1))
-}
-
-fn floats(weights: &Weights) -> Vec<f32> {
-    let parameters = start(weights.rule(), weights);
+/// What a fit for this rule starts with.
+fn floats(rule: Rule, weights: &Weights) -> Vec<f32> {
+    let parameters = Parameters::new(rule, Some(weights), &mut Pcg64::seed_from_u64(1));
     let mut values = vec![0.0; parameters.len()];
     parameters.write(&mut values);
     values
@@ -37,7 +34,8 @@ fn floats(weights: &Weights) -> Vec<f32> {
 #[test]
 fn gradients_agree_with_finite_differences() {
     let rule = Rule::Renju;
-    let (games, weights) = (SideSamples::all(rule, some_games(rule, 6)), floats(&noise(ARCHITECTURE, rule)));
+    let (games, weights) =
+        (SideSamples::all(rule, some_games(rule, 6)), floats(rule, &noise(ARCHITECTURE, rule)));
     let samples = || games.iter().flat_map(|side_samples| &side_samples.samples);
     let [values, policies] =
         [samples().filter(|s| s.target.is_some()).count() as f64, samples().count() as f64];
@@ -72,7 +70,7 @@ fn gradients_agree_with_finite_differences() {
 fn the_integer_network_agrees_with_the_float_one() {
     for rule in [Rule::Freestyle, Rule::Renju, Rule::Caro] {
         let weights = noise(ARCHITECTURE, rule);
-        let (network, values) = (Arc::new(Network::new(&weights, rule)), floats(&weights));
+        let (network, values) = (Arc::new(Network::new(&weights, rule)), floats(rule, &weights));
         let (mut reader, mut tape) = (Reader::new(Portable, rule), Tape::new(Portable, values.len()));
         tape.values = values;
         // The largest value and lead in policy, and the largest error in each.
@@ -144,7 +142,7 @@ fn a_fit_keeps_the_stated_share_of_its_start() {
 #[test]
 fn a_fit_for_another_rule_starts_from_the_same_weights() {
     let weights = noise(ARCHITECTURE, Rule::Freestyle);
-    let carried = start(Rule::Renju, &weights).to_weights();
+    let carried = quantise(Rule::Renju, &floats(Rule::Renju, &weights));
     for (tensor, side) in ARCHITECTURE.tensors(2) {
         assert_eq!(carried.tensor(tensor, side), weights.tensor(tensor, side));
     }
@@ -153,7 +151,7 @@ fn a_fit_for_another_rule_starts_from_the_same_weights() {
 #[test]
 fn a_fit_from_another_architecture_keeps_what_the_two_share() {
     let weights = noise(Architecture::Cell, Rule::Renju);
-    let carried = start(Rule::Renju, &weights).to_weights();
+    let carried = quantise(Rule::Renju, &floats(Rule::Renju, &weights));
     assert_eq!(carried.architecture(), ARCHITECTURE);
     for tensor in COMMON.into_iter().chain([PATTERN]) {
         assert!(
