@@ -74,17 +74,23 @@ impl SideSamples {
 
 pub fn samples(rule: Rule, game: &SelfPlayGame) -> Vec<Sample> {
     dispatch!(Isa::default(), |simd| {
-        let (mut board, mut samples) = (Board::new(simd, &Position::new(rule, game.size)), Vec::new());
+        let (mut board, mut asked) = (Board::new(simd, &Position::new(rule, game.size)), Vec::new());
         let leaf_fours = Params::default().leaf_fours as u32;
-        for (ply, (turn, target)) in game.turns.iter().zip(targets(game)).enumerate() {
+        let mut blocks = Vec::new();
+        for (ply, turn) in game.turns.iter().enumerate() {
             let faces_four = board.best(!board.to_move()) == Rank::Five;
+            blocks.push(faces_four);
             if ply >= game.opening.into() && !faces_four && board.quick_win().is_none() {
-                let fours_win = Fours::new(leaf_fours).win(&mut board).is_some();
-                samples.push(Sample { ply: ply as u16, target: (!fours_win).then_some(target) });
+                asked.push((ply, Fours::new(leaf_fours).win(&mut board).is_some()));
             }
             board.make(turn.played);
         }
-        samples
+        let targets = targets(game, &blocks);
+        let sample = |(ply, fours_win): (usize, bool)| Sample {
+            ply: ply as u16,
+            target: (!fours_win).then_some(targets[ply]),
+        };
+        asked.into_iter().map(sample).collect()
     })
 }
 
@@ -108,13 +114,15 @@ pub fn policy_target(turn: &SelfPlayTurn) -> impl Iterator<Item = (Point, f32)> 
 }
 
 /// Each score blended with those that follow, and so with the result. An explored move cuts the chain,
-/// since what came after it says nothing of the position before.
-fn targets(game: &SelfPlayGame) -> Vec<f32> {
+/// since what came after it says nothing of the position before. The score of a block is left out: a forced move
+/// is played without a search.
+fn targets(game: &SelfPlayGame, blocks: &[bool]) -> Vec<f32> {
     let mut later: Option<f32> = None;
-    let backwards = game.turns.iter().rev().map(|turn| {
+    let backwards = game.turns.iter().zip(blocks).rev().map(|(turn, &is_block)| {
         let searched = Score(turn.best.score).win_rate() as f32;
         let hindsight = later.filter(|_| turn.played == turn.best.point && turn.best.score.abs() < CERTAIN);
-        *later.insert(hindsight.map_or(searched, |later| searched + HINDSIGHT * (1.0 - later - searched)))
+        let share = if is_block { 1.0 } else { HINDSIGHT };
+        *later.insert(hindsight.map_or(searched, |later| searched + share * (1.0 - later - searched)))
     });
     let mut targets: Vec<f32> = backwards.collect();
     targets.reverse();

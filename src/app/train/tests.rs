@@ -3,7 +3,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::samples::policy_target;
+use super::samples::{policy_target, samples};
 use super::*;
 use crate::app::arena::{Pairs, Shard};
 use crate::evaluate::{Architecture, Evaluator, Network, Weights};
@@ -98,6 +98,20 @@ fn a_rival_shares_the_policy_by_how_close_it_came() {
         policy_target(&turn).map(|(point, share)| (point.x(), (100.0 * share) as u32)).collect();
     shares.sort_unstable();
     assert_eq!(shares, [(0, 42), (1, 42), (2, 15)]);
+}
+
+#[test]
+fn a_target_looks_past_the_score_of_a_forced_block() {
+    let position = Position::from_moves(Rule::Freestyle, Size::default(), "h8g8i8a1j8a3k8l8h9").unwrap();
+    let (block, last) = (7, 8);
+    let target_of_four = |ply: usize, score| {
+        let mut turns: Vec<_> = position.moves().iter().copied().map(SelfPlayTurn::unscored).collect();
+        turns[ply].best.score = score;
+        let game = SelfPlayGame { number: 1, size: position.size(), opening: 6, turns, outcome: None };
+        samples(Rule::Freestyle, &game)[0].target.unwrap()
+    };
+    assert!((target_of_four(block, -400) - 0.5).abs() < 1e-6);
+    assert!(target_of_four(last, 400) > 0.7);
 }
 
 #[test]
