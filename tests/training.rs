@@ -51,6 +51,14 @@ fn tuning_logs_its_progress_and_ends_with_every_number() {
 }
 
 #[test]
+fn a_gate_can_be_played_on_a_game_clock() {
+    for clock in ["--clock-ms 0", "--clock-ms 30", "--clock-ms 30 --time-ms 1"] {
+        assert!(tengen(&format!("train gate --size 7 --pairs 2 {clock}")).output.contains("of 4 games"));
+    }
+    tengen("train gate --clock-ms 30 --nodes 100").assert_refused("--nodes");
+}
+
+#[test]
 fn every_number_that_a_release_has_had_can_be_set() {
     let names = "aspiration correct_by_move correct_by_ranks correct_rate parent_blend four_blend futility_base \
         futility_per_ply futility_threatened futility_doubt futility_discount razor_base \

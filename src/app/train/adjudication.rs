@@ -1,6 +1,9 @@
-//! Giving up a dead game as drawn, which would otherwise take most of the time.
+//! Telling the games that are as good as over, which would otherwise take most of the time.
 
-/// This many plies in a row within this score, once the game is this long.
+/// Few games are turned round from a score beyond this, and a third of self-play's scores are.
+pub const DECIDED: i32 = 700;
+
+/// A dead draw: this many plies in a row within this score, once the game is this long.
 const PLIES: usize = 12;
 const SCORE: i32 = 35;
 const FROM: usize = 50;

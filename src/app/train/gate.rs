@@ -7,7 +7,7 @@ use rand::Rng;
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
-use super::adjudication::DrawAdjudicator;
+use super::adjudication::{DECIDED, DrawAdjudicator};
 use super::player::{Effort, Player, rng_for};
 use crate::app::arena::Pairs;
 use crate::evaluate::score;
@@ -16,8 +16,6 @@ use crate::grid::{Color, Size};
 use crate::opening::parse_openings;
 use crate::record::ScoredMove;
 
-/// A game is over once both players have seen one of them this far ahead. Few are turned round.
-const DECIDED: i32 = 700;
 /// Each pair has its nodes multiplied by a number from this range.
 const NODE_SPREAD: Range<f64> = 0.8..1.2;
 

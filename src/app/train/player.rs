@@ -7,6 +7,7 @@ use std::time::Duration;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
+use super::adjudication::DECIDED;
 use crate::evaluate::{Network, Weights};
 use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Size};
@@ -23,9 +24,7 @@ const OPENING_NODES: u64 = 600;
 const BALANCED: i32 = 170;
 /// On a board where no opening is balanced, the search for one ends after this many.
 const OPENING_TRIES: usize = 200;
-/// A third of self-play's scores are beyond this. Once both sides agree on one, a deep search says little new.
-const DECIDED: i32 = 700;
-/// What a thrifty player then divides its nodes by.
+/// What a thrifty player divides its nodes by in a decided game, where a deep search says little new.
 const THRIFT: u64 = 6;
 
 /// How hard to think about each move.
@@ -33,7 +32,7 @@ const THRIFT: u64 = 6;
 pub enum Effort {
     /// Finish the iteration in which this many nodes are reached, which wastes none.
     About(u64),
-    /// The same, but with only a small part of them while the game is [`DECIDED`].
+    /// The same, but with only a small part of them after two scores in a row beyond [`DECIDED`].
     Thrifty(u64),
     /// Stop at this many nodes.
     Nodes(u64),
@@ -41,11 +40,13 @@ pub enum Effort {
     Analysis(u64),
     /// Stop after this long.
     Time(Duration),
+    /// Share out a game's time, as under a manager, with at most this much for one move.
+    Clock { game: Duration, per_move: Option<Duration> },
 }
 
 impl Effort {
-    /// The limits of a move, after this many scores in a row that called the game decided.
-    fn budget(self, decided_for: u32) -> Budget {
+    /// The limits of a move, after this many scores in a row that called the game decided, and this much thought.
+    fn budget(self, decided_for: u32, spent: Duration) -> Budget {
         // The hard limit only ends an iteration that runs away.
         let about = |nodes: u64| Budget {
             planned_nodes: nodes,
@@ -56,8 +57,19 @@ impl Effort {
             Self::About(nodes) | Self::Thrifty(nodes) => about(nodes),
             Self::Nodes(nodes) | Self::Analysis(nodes) => Budget::new(HardLimits::new(None, Some(nodes))),
             Self::Time(time) => Budget::new(HardLimits::new(Some(time), None)),
+            Self::Clock { game, per_move } => Budget::new(HardLimits::new(per_move, None))
+                .with_clock(game.saturating_sub(spent), Duration::ZERO),
         };
         Budget { spare_time: !matches!(self, Self::Analysis(_)), ..budget }
+    }
+
+    /// About the nodes of one move. A node takes about a microsecond.
+    fn nodes(self) -> u64 {
+        match self {
+            Self::About(nodes) | Self::Thrifty(nodes) | Self::Nodes(nodes) | Self::Analysis(nodes) => nodes,
+            Self::Time(time) => time.as_micros() as u64,
+            Self::Clock { game, .. } => game.as_micros() as u64 / 20,
+        }
     }
 }
 
@@ -80,16 +92,10 @@ impl Player {
     /// Starts a game with an empty memory. The closure gives a position's best move, and then any that come
     /// within `margin` of it.
     pub fn start_game(&self, effort: Effort, margin: i32) -> impl FnMut(&Position) -> Vec<ScoredMove> {
-        let bytes = match effort {
-            Effort::About(nodes)
-            | Effort::Thrifty(nodes)
-            | Effort::Nodes(nodes)
-            | Effort::Analysis(nodes) => nodes.saturating_mul(32),
-            Effort::Time(time) => time.as_micros() as u64 * 32,
-        };
-        let mut table = TranspositionTable::new(bytes.clamp(1 << 14, 1 << 26) as usize);
+        let bytes = effort.nodes().saturating_mul(32).clamp(1 << 14, 1 << 26);
+        let mut table = TranspositionTable::new(bytes as usize);
         let (mut histories, isa) = ([Histories::new()], Isa::default());
-        let mut decided_for = 0;
+        let (mut decided_for, mut spent) = (0, Duration::ZERO);
         move |position| {
             table.next_generation();
             let search = Search {
@@ -97,13 +103,14 @@ impl Player {
                 network: self.network.as_ref(),
                 table: &table,
                 params: &self.params,
-                budget: &effort.budget(decided_for),
+                budget: &effort.budget(decided_for, spent),
                 lines: 1,
                 margin,
                 barred: Bitboard::EMPTY,
                 helpers: &Helpers::default(),
             };
             let result = dispatch!(isa, |simd| search.run(simd, &mut histories, &mut |_| {}));
+            spent += search.budget.hard.start.elapsed();
             decided_for = if result.lines[0].0.abs() >= DECIDED { decided_for + 1 } else { 0 };
             result.lines.iter().map(|(score, line)| ScoredMove { point: line[0], score: *score }).collect()
         }
@@ -132,10 +139,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_thrifty_player_spares_nodes_and_only_once_both_sides_call_the_game_decided() {
-        let planned = |effort: Effort| [0, 1, 2].map(|decided_for| effort.budget(decided_for).planned_nodes);
+    fn only_a_thrifty_player_spares_nodes_and_only_after_two_decided_scores() {
+        let planned = |effort: Effort| {
+            [0, 1, 2].map(|decided_for| effort.budget(decided_for, Duration::ZERO).planned_nodes)
+        };
         assert_eq!(planned(Effort::Thrifty(600)), [600, 600, 100]);
         assert_eq!(planned(Effort::Thrifty(1)), [1; 3]);
         assert_eq!(planned(Effort::About(600)), [600; 3]);
+    }
+
+    #[test]
+    fn a_clock_gives_less_as_it_runs_down() {
+        let seconds = Duration::from_secs;
+        let clock = Effort::Clock { game: seconds(180), per_move: Some(seconds(20)) };
+        let limits = [0, 120, 200].map(|spent| clock.budget(0, seconds(spent)).hard.time);
+        assert_eq!(limits, [20, 10, 0].map(|most| Some(seconds(most))));
     }
 }

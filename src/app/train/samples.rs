@@ -74,24 +74,43 @@ impl SideSamples {
 
 pub fn samples(rule: Rule, game: &SelfPlayGame) -> Vec<Sample> {
     dispatch!(Isa::default(), |simd| {
-        let (mut board, mut asked) = (Board::new(simd, &Position::new(rule, game.size)), Vec::new());
-        let leaf_fours = Params::default().leaf_fours as u32;
-        let mut blocks = Vec::new();
-        for (ply, turn) in game.turns.iter().enumerate() {
-            let faces_four = board.best(!board.to_move()) == Rank::Five;
-            blocks.push(faces_four);
-            if ply >= game.opening.into() && !faces_four && board.quick_win().is_none() {
-                asked.push((ply, Fours::new(leaf_fours).win(&mut board).is_some()));
-            }
+        let (mut board, mut leaves) = (Board::new(simd, &Position::new(rule, game.size)), Vec::new());
+        for turn in &game.turns {
+            leaves.push(Leaf::of(&mut board));
             board.make(turn.played);
         }
-        let targets = targets(game, &blocks);
-        let sample = |(ply, fours_win): (usize, bool)| Sample {
-            ply: ply as u16,
-            target: (!fours_win).then_some(targets[ply]),
+        let plies = (0..).zip(leaves.iter().copied()).zip(targets(game, &leaves)).skip(game.opening.into());
+        let sample = |((ply, leaf), target)| match leaf {
+            Leaf::Block | Leaf::QuickWin => None,
+            Leaf::WinByFours => Some(Sample { ply, target: None }),
+            Leaf::Valued => Some(Sample { ply, target: Some(target) }),
         };
-        asked.into_iter().map(sample).collect()
+        plies.filter_map(sample).collect()
     })
+}
+
+/// What a search does with a position at its horizon.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Leaf {
+    Block,
+    QuickWin,
+    WinByFours,
+    Valued,
+}
+
+impl Leaf {
+    #[inline(always)]
+    fn of<S: Simd>(board: &mut Board<S>) -> Self {
+        if board.best(!board.to_move()) == Rank::Five {
+            Self::Block
+        } else if board.quick_win().is_some() {
+            Self::QuickWin
+        } else if Fours::new(Params::default().leaf_fours as u32).win(board).is_some() {
+            Self::WinByFours
+        } else {
+            Self::Valued
+        }
+    }
 }
 
 /// The moves among which the policy chooses: those that a search would consider, and any that it has rated.
@@ -116,12 +135,12 @@ pub fn policy_target(turn: &SelfPlayTurn) -> impl Iterator<Item = (Point, f32)> 
 /// Each score blended with those that follow, and so with the result. An explored move cuts the chain,
 /// since what came after it says nothing of the position before. The score of a block is left out: a forced move
 /// is played without a search.
-fn targets(game: &SelfPlayGame, blocks: &[bool]) -> Vec<f32> {
+fn targets(game: &SelfPlayGame, leaves: &[Leaf]) -> Vec<f32> {
     let mut later: Option<f32> = None;
-    let backwards = game.turns.iter().zip(blocks).rev().map(|(turn, &is_block)| {
+    let backwards = game.turns.iter().zip(leaves).rev().map(|(turn, &leaf)| {
         let searched = Score(turn.best.score).win_rate() as f32;
         let hindsight = later.filter(|_| turn.played == turn.best.point && turn.best.score.abs() < CERTAIN);
-        let share = if is_block { 1.0 } else { HINDSIGHT };
+        let share = if leaf == Leaf::Block { 1.0 } else { HINDSIGHT };
         *later.insert(hindsight.map_or(searched, |later| searched + share * (1.0 - later - searched)))
     });
     let mut targets: Vec<f32> = backwards.collect();

@@ -36,6 +36,9 @@ struct Terms {
     /// Milliseconds for each move, in place of nodes
     #[arg(long, value_name = "MS", conflicts_with = "nodes")]
     time_ms: Option<u32>,
+    /// Milliseconds for each side's whole game, in place of nodes
+    #[arg(long, value_name = "MS", conflicts_with = "nodes")]
+    clock_ms: Option<u32>,
     /// Change one of the search's numbers, for the first player only in a gate
     #[arg(long, value_name = "NAME=N")]
     set: Vec<String>,
@@ -48,9 +51,12 @@ impl Terms {
 
     fn gate(&self) -> Result<Gate> {
         let GameArgs { rule, ref size, seed } = self.game;
-        let effort = self
-            .time_ms
-            .map_or(Effort::Nodes(self.nodes), |ms| Effort::Time(Duration::from_millis(ms.into())));
+        let duration = |ms: u32| Duration::from_millis(ms.into());
+        let effort = match (self.clock_ms.map(duration), self.time_ms.map(duration)) {
+            (Some(game), per_move) => Effort::Clock { game, per_move },
+            (None, Some(time)) => Effort::Time(time),
+            (None, None) => Effort::Nodes(self.nodes),
+        };
         let starts = match (&self.openings, size.as_slice()) {
             (None, sizes) => Starts::built_in(rule, sizes),
             (Some(set), &[size]) => Starts(vec![(size, load_openings(set, rule, size, None)?)]),

@@ -13,6 +13,7 @@ use crate::app::stderr::tell;
 use crate::app::train::{Fit, Purpose, Samples, SelfPlay, SelfPlayWriter, read_games};
 use crate::evaluate::Weights;
 use crate::game::Rule;
+use crate::record::SelfPlayGame;
 
 /// What `play` and `label` share.
 #[derive(Args)]
@@ -126,16 +127,17 @@ impl FitArgs {
     pub fn run(self) -> Result<()> {
         // A long fit must not end at a file that cannot be written.
         AtomicFile::new(&self.out, true)?;
-        let samples = read_samples(&self.games)?;
-        let start = load(&self.from, samples.rule)?;
+        let (rule, games) = read_files(&self.games)?;
+        let start = load(&self.from, rule)?;
         let Self { epochs, rate, keep, seed, .. } = self;
         let plan = Fit { start: start.as_ref(), epochs, rate, keep, seed };
         ensure!(keep == 0.0 || plan.can_keep(), "--keep needs --from with weights of the architecture rays");
-        save(&self.out, &fit(&plan, &samples, || ())?.to_bytes())
+        save(&self.out, &fit(&plan, &prepare(rule, games), || ())?.to_bytes())
     }
 }
 
-pub fn read_samples(paths: &[PathBuf]) -> Result<Samples> {
+/// The games of these files, which must all have one rule.
+pub fn read_files(paths: &[PathBuf]) -> Result<(Rule, Vec<SelfPlayGame>)> {
     let (mut rule, mut games) = (None::<Rule>, Vec::new());
     for path in paths {
         let (its_rule, its_games) = read_games(path)?;
@@ -147,11 +149,16 @@ pub fn read_samples(paths: &[PathBuf]) -> Result<Samples> {
         );
         games.extend(its_games);
     }
+    Ok((rule.unwrap_or_default(), games))
+}
+
+/// [`Samples::new`], with a word on how many there are.
+pub fn prepare(rule: Rule, games: Vec<SelfPlayGame>) -> Samples {
     let count = games.len();
-    let samples = Samples::new(rule.unwrap_or_default(), games);
+    let samples = Samples::new(rule, games);
     let [training, held_out] = samples.counts();
     tell!("{count} games: {training} positions to fit, {held_out} held out");
-    Ok(samples)
+    samples
 }
 
 /// `tick` is called after each batch.

@@ -53,7 +53,8 @@ impl<'a> Round<'a> {
             if self.play(tick)?.is_break() {
                 return meter.stop();
             }
-            let (samples, start) = (steps::read_samples(&self.window()?)?, self.start()?);
+            let ((rule, games), start) = (steps::read_files(&self.window()?)?, self.start()?);
+            let samples = steps::prepare(rule, games);
             let fit = Fit {
                 start: start.as_ref(),
                 epochs: args.epochs,
