@@ -10,6 +10,8 @@ use crate::sort::Rank;
 /// A greater error is most likely tactics, which say nothing of other positions.
 const MAX_ERROR: i32 = 300;
 const MAX_BONUS: i32 = 1000;
+/// The policy gap at which a move counts as wholly unlikely.
+const MAX_GAP: i32 = 1024;
 /// An eighth of all pairs of places, to stay in the cache. Being prime, it scatters the pairs of one fight.
 const MOVE_PAIRS: usize = 8087;
 
@@ -60,9 +62,15 @@ impl<S: Simd> Worker<'_, S> {
             value += score.scaled(weight);
         }
         // One move seldom changes much, so the value before it is a second opinion. A block has none.
+        let gap = |back: usize| self.gaps[ply - back].min(MAX_GAP);
         value += match self.values[..ply] {
-            [.., Some(parent)] => (-parent - value) * params.parent_blend / 64,
-            [.., Some(before_four), None] => (before_four - value) * params.four_blend / 64,
+            [.., Some(parent)] => {
+                let share = params.parent_blend - params.parent_blend_by_gap * gap(1) / MAX_GAP;
+                (-parent - value) * share / 64
+            }
+            [.., Some(before_four), None] => {
+                (before_four - value) * params.four_blend / 64 - params.wasted_four * gap(2) / MAX_GAP
+            }
             _ => 0,
         };
         self.values[ply] = Some(value);

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::multi_pv::Queue;
 use super::root::{self, RootMove, root_moves};
+use super::trend::Trend;
 use super::worker::{Shared, Worker};
 use super::{Budget, Histories, Params, TranspositionTable};
 use crate::evaluate::{Network, score};
@@ -173,8 +174,7 @@ impl Search<'_> {
         moves: &mut [RootMove],
         progress: &mut dyn FnMut(&SearchResult),
     ) -> SearchResult {
-        let (mut forced_for, mut earlier_scores) = (0, [0; 2]);
-        let mut depth = 0;
+        let (mut depth, mut forced_for, mut trend) = (0, 0, Trend::default());
         loop {
             worker.iterate(moves, depth + 1);
             depth += u32::from(!worker.aborted);
@@ -188,14 +188,13 @@ impl Search<'_> {
             forced_for = if score::is_forced(score) { forced_for + 1 } else { 0 };
             let no_choice =
                 self.budget.spare_time && !moves[0].loses && moves[1..].iter().all(|root| root.loses);
-            let difficulty = difficulty(moves, earlier_scores[0] - score);
+            let difficulty = trend.difficulty(moves, self.params);
             if (no_choice && !self.may_show_win(score))
                 || is_known(score, forced_for)
                 || self.budget.is_spent(depth, result.nodes, difficulty)
             {
                 return result;
             }
-            earlier_scores = [earlier_scores[1], score];
         }
     }
 
@@ -236,10 +235,4 @@ impl Search<'_> {
 /// Whether a forced result has stood for long enough, or is too short to improve on.
 fn is_known(score: i32, forced_for: u32) -> bool {
     forced_for > AFTER_FORCED || score.abs() >= score::win_at(3)
-}
-
-/// A factor for the planned time: more when rival moves take many nodes to refute, or the score falls.
-fn difficulty(moves: &[RootMove], fall: i32) -> f64 {
-    let share = moves[0].nodes as f64 / moves.iter().map(|root| root.nodes).sum::<u64>().max(1) as f64;
-    (1.6 - 1.2 * share) * (1.0 + f64::from(fall.clamp(-40, 120)) / 200.0)
 }

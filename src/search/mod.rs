@@ -1,10 +1,11 @@
 //! Step 4, search: principal variation search on a pool of threads that share one transposition table.
 //!
-//! [`driver`] deepens, [`root`] and [`node`] search, [`pruning`] selects, [`quiescence`] ends each line, and [`params`] holds every
-//! margin. Nothing is allocated between the start of an iteration and its end.
+//! [`driver`] deepens, [`root`] and [`node`] search, [`pruning`] and [`depth`] select, [`quiescence`] ends each line, and [`params`]
+//! holds every margin. Nothing is allocated between the start of an iteration and its end.
 
 mod budget;
 mod correction;
+mod depth;
 mod driver;
 mod histories;
 mod history;
@@ -20,6 +21,7 @@ mod situation;
 #[cfg(test)]
 mod tests;
 mod transposition;
+mod trend;
 mod worker;
 
 pub use budget::Budget;

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::PLY;
 use super::moves::Moves;
 use super::situation::Situation;
 use super::transposition::{Bound, Entry};
@@ -94,7 +95,7 @@ impl<S: Simd> Worker<'_, S> {
 
         // 2. Probe the transposition table, whose entry may settle the node and saves asking the network.
         let entry = self.table.probe(key, ply);
-        let enough = depth - self.params.table_slack;
+        let enough = depth - self.params.table_slack - self.params.table_slack_per_ply * depth / PLY;
         if let Some(entry) = entry.filter(|entry| kind != NodeType::Pv && entry.settles(alpha, beta, enough))
         {
             return entry.score;
@@ -122,7 +123,8 @@ impl<S: Simd> Worker<'_, S> {
         if threat == Threat::None && depth < self.params.narrow_depth {
             cells &= self.active_cells(table_move);
         }
-        let mut node = Node { alpha, beta, depth, kind, threat };
+        let reduction = self.internal_reduction(depth, kind, table_move);
+        let mut node = Node { alpha, beta, depth: depth - reduction, kind, threat };
         let extension = match self.singularity(&node, cells, entry) {
             Singularity::Extend(extension) => extension,
             Singularity::MultiCut(score) => return score,
@@ -185,6 +187,7 @@ impl<S: Simd> Worker<'_, S> {
                     let reduction = self.late_move_reduction(node, next, best.tried);
                     let extension = if Some(next.point) == table_move { extension } else { 0 };
                     let depth = node.depth + extension - self.cost(node, next);
+                    self.gaps[self.board.ply()] = next.gap;
                     let score = self.try_move(node, next.point, best.tried == 0, depth, reduction);
                     if self.aborted {
                         return;
@@ -208,7 +211,14 @@ impl<S: Simd> Worker<'_, S> {
 
     /// Searches one move. A later move must first beat alpha in a null window, at reduced depth.
     #[inline(always)]
-    pub fn try_move(&mut self, node: &Node, point: Point, first: bool, depth: i32, reduction: i32) -> i32 {
+    pub fn try_move(
+        &mut self,
+        node: &Node,
+        point: Point,
+        first: bool,
+        mut depth: i32,
+        reduction: i32,
+    ) -> i32 {
         let Node { alpha, beta, kind, .. } = *node;
         self.make(point);
         let mut score = alpha + 1;
@@ -216,6 +226,7 @@ impl<S: Simd> Worker<'_, S> {
             score = -self.search(-alpha - 1, -alpha, depth - reduction, NodeType::Cut);
             if score > alpha && reduction > 0 && depth > 0 && score < score::FORCED {
                 let kind = if kind == NodeType::Cut { NodeType::All } else { NodeType::Cut };
+                depth += self.re_search_extension(score - alpha);
                 score = -self.search(-alpha - 1, -alpha, depth, kind);
             }
         }

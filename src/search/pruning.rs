@@ -1,26 +1,17 @@
-//! Selectivity: reverse futility pruning, razoring, singular extensions, fractional plies, late move pruning and
-//! late move reductions.
+//! Which nodes and moves are searched: reverse futility pruning, razoring, singular extensions with multi-cut, and
+//! late move pruning.
 
 use super::PLY;
 use super::moves::Move;
 use super::node::{Best, Node, NodeType, Singularity};
 use super::transposition::Entry;
 use super::worker::Worker;
-use crate::evaluate::{POLICY_UNIT, score};
+use crate::evaluate::score;
 use crate::grid::{Bitboard, Color, Point};
 use crate::platform::simd::Simd;
 use crate::sort::{Rank, Stencil, Threat};
 
 const BESIDE: Stencil = Stencil::new(1, 2);
-
-/// Sixteen times the natural logarithm, by straight lines between powers of two. Integers keep the
-/// search the same on every platform.
-#[inline(always)]
-fn log16(number: i32) -> i32 {
-    let power = number.max(1).ilog2();
-    let fraction = (number.max(1) << 4 >> power) - 16;
-    (16 * power as i32 + fraction) * 177 / 256
-}
 
 impl<S: Simd> Worker<'_, S> {
     /// The score of a null-window node whose moves need not be tried. `raw` is its value before correction.
@@ -44,9 +35,10 @@ impl<S: Simd> Worker<'_, S> {
         let trusted = known.map_or(0, |entry| entry.depth * params.table_trust / 64);
         let (us, depth) = (self.board.to_move(), (depth - trusted).max(PLY / 2).min(depth));
         // Reverse futility: so far above the window that no search is likely to bring it back.
-        let threatened = self.board.best(!us) >= Rank::FourThree;
+        let threat = self.board.best(!us);
         let margin = params.futility_base + params.futility_per_ply * depth / PLY;
-        let doubt = i32::from(threatened) * params.futility_threatened
+        let doubt = i32::from(threat >= Rank::FourThree) * params.futility_threatened
+            + i32::from(threat >= Rank::OpenFour) * params.futility_open_three
             + (value - raw).abs() * params.futility_doubt / 64;
         if guess - margin - doubt > alpha {
             return Some(guess - (guess - alpha - 1) * params.futility_discount.min(64) / 64);
@@ -55,6 +47,8 @@ impl<S: Simd> Worker<'_, S> {
         let margin = params.razor_base + params.razor_per_square * (depth * depth / PLY) / PLY;
         let can_attack = self.board.best(us) >= Rank::ThreePlus && self.board.best(us) != Rank::Four;
         let margin = margin * if can_attack { 64 } else { params.razor_idle } / 64;
+        let margin =
+            margin + if threat >= Rank::FourThree { margin * params.razor_threatened / 64 } else { 0 };
         (guess + margin < alpha).then(|| self.win_by_fours().unwrap_or(guess))
     }
 
@@ -81,7 +75,7 @@ impl<S: Simd> Worker<'_, S> {
             && !score::is_forced(entry.score);
         // The cap on the ply keeps a line of extensions from running on.
         let in_range =
-            node.depth >= self.params.singular_depth && self.board.ply() < 2 * self.iteration as usize;
+            node.depth >= self.params.singular_depth && self.board.ply() < self.iteration as usize * 5 / 2;
         if !(trusted && in_range && cells.contains(point)) {
             return Singularity::Extend(0);
         }
@@ -104,35 +98,9 @@ impl<S: Simd> Worker<'_, S> {
     pub fn prunes_move(&self, node: &Node, next: Move, tried: i32) -> bool {
         let params = self.params;
         let late = 16 * tried >= params.moves_base + params.moves_per_ply * node.depth / PLY;
-        let poor = next.gap > params.policy_gap_base + params.policy_gap_per_ply * node.depth / PLY;
+        let leeway = if node.kind == NodeType::Pv { params.policy_gap_on_pv } else { 0 };
+        let poor = next.gap > params.policy_gap_base + params.policy_gap_per_ply * node.depth / PLY + leeway;
         (late && (node.threat == Threat::None || self.is_delay(node, next))) || poor
-    }
-
-    /// The depth that a move uses up. Forcing lines and obvious moves are cheap, so the search sees further
-    /// where it has less to choose from.
-    #[inline(always)]
-    pub fn cost(&self, node: &Node, next: Move) -> i32 {
-        let params = self.params;
-        let cost = match self.board.rank(next.point, self.board.to_move()) {
-            _ if node.threat != Threat::None => params.defence_cost,
-            Rank::Nothing | Rank::Spare | Rank::TwoSpares => PLY,
-            Rank::Three => params.three_cost,
-            _ => params.attack_cost,
-        };
-        let excess = next.spread.map_or(0, |spread| spread - params.usual_spread);
-        (cost + params.spread_cost * excess / POLICY_UNIT).max(1)
-    }
-
-    /// How much less deep a move is searched at first.
-    #[inline(always)]
-    pub fn late_move_reduction(&self, node: &Node, next: Move, tried: i32) -> i32 {
-        let params = self.params;
-        let mut reduction = params.late_reduction * log16(node.depth / PLY + 1) * log16(tried + 1) / 256;
-        reduction += params.policy_reduction * next.gap / POLICY_UNIT;
-        if node.threat == Threat::None && self.board.rank(next.point, self.board.to_move()) > Rank::Three {
-            reduction = (reduction - params.attack_relief).max(0);
-        }
-        reduction + if node.kind == NodeType::Cut { params.cut_reduction } else { 0 }
     }
 
     /// Whether the move is a four that leaves the opponent's threat standing. Such fours push a loss

@@ -65,6 +65,10 @@ impl<S: Simd> Worker<'_, S> {
             None => self.evaluator.value(&mut self.board),
         };
         let value = self.correct(raw);
+        // A deeper search that does not settle the leaf may still bound it.
+        let is_better =
+            |entry: &Entry| entry.depth > 0 && entry.improves_on(value) && !score::is_forced(entry.score);
+        let value = entry.filter(is_better).map_or(value, |entry| entry.score);
         let (score, bound) = if value >= beta {
             (value, Bound::Lower)
         } else {

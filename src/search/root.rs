@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use super::PLY;
 use super::moves::Move;
 use super::node::{Node, NodeType};
 use super::worker::{Pv, Worker};
@@ -42,7 +41,8 @@ pub fn root_moves<S: Simd>(board: &mut Board<S>, barred: Bitboard, wanted: usize
 #[derive(Clone)]
 pub struct RootMove {
     pub point: Point,
-    gap: i32,
+    /// How far its policy falls below the best one's.
+    pub gap: i32,
     /// The score from the last search in which it beat alpha.
     pub score: i32,
     /// Whether it did so in the latest search.
@@ -51,6 +51,13 @@ pub struct RootMove {
     pub loses: bool,
     pub nodes: u64,
     pub pv: Pv,
+}
+
+impl RootMove {
+    pub fn new(point: Point, gap: i32) -> Self {
+        let pv = Pv::from_iter([point]);
+        Self { point, gap, score: -INFINITE, leads: false, loses: false, nodes: 0, pv }
+    }
 }
 
 /// Puts the leading moves first, best first. The others keep their order.
@@ -69,11 +76,7 @@ impl<S: Simd> Worker<'_, S> {
         let mut rated = Vec::new();
         self.evaluator.policy(&mut self.board, &cells, |point, policy| rated.push((policy, point)));
         rated.sort_by_key(|&(policy, _)| Reverse(policy));
-        let root = |&(policy, point): &(i32, Point)| {
-            let (gap, pv) = (rated[0].0 - policy, Pv::from_iter([point]));
-            RootMove { point, gap, score: -INFINITE, leads: false, loses: false, nodes: 0, pv }
-        };
-        rated.iter().map(root).collect()
+        rated.iter().map(|&(policy, point)| RootMove::new(point, rated[0].0 - policy)).collect()
     }
 
     /// Runs one iteration in a window around the last score, widened until the score falls inside.
@@ -133,9 +136,9 @@ impl<S: Simd> Worker<'_, S> {
         lines.sort_by_key(|line| Reverse(line.0));
     }
 
-    /// The root prunes as a node of three times its depth would. A move that has ever led is kept.
+    /// The root prunes as a far deeper node would. A move that has ever led is kept.
     fn prunes_root(&self, root: &RootMove, tried: i32) -> bool {
-        let depth = 3 * self.iteration as i32 * PLY;
+        let depth = self.params.root_width * self.iteration as i32;
         let node = Node { alpha: 0, beta: 0, depth, kind: NodeType::Pv, threat: Threat::None };
         root.score == -INFINITE
             && self.prunes_move(&node, Move { point: root.point, gap: root.gap, spread: None }, tried)
@@ -152,7 +155,7 @@ impl<S: Simd> Worker<'_, S> {
         let node = Node {
             alpha,
             beta,
-            depth: self.iteration as i32 * PLY,
+            depth: self.iteration as i32 * self.params.iteration_depth,
             kind: NodeType::Pv,
             threat: Threat::None,
         };

@@ -34,6 +34,8 @@ pub struct Worker<'a, S> {
     pub params: &'a Params,
     /// The value at each ply of the line being searched, where one was needed.
     pub values: [Option<i32>; MAX_PLY + 1],
+    /// The policy gap of the move that the line takes at each of those plies.
+    pub gaps: [i32; MAX_PLY + 1],
     /// The best line from each ply.
     pub pvs: Vec<Pv>,
     /// The depth of the running iteration, in plies.
@@ -61,6 +63,7 @@ impl<'a, S: Simd> Worker<'a, S> {
             params: search.params,
             pvs: vec![Pv::new(); MAX_PLY + 1],
             values: [None; _],
+            gaps: [0; _],
             iteration: 0,
             deepest: 0,
             nodes: 0,

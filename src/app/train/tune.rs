@@ -12,13 +12,10 @@ use super::gate::Gate;
 use super::player::{Player, rng_for};
 use crate::search::Params;
 
-/// How far each number is pushed, as a share of its starting value.
-const PUSH: f64 = 0.3;
-
 pub struct Tune {
     pub gate: Gate,
     pub pairs: u64,
-    /// The share of a push by which one game won moves a number at the start. It falls to a fifth.
+    /// The share of its step by which one game won moves a number at the start. It falls to a fifth.
     pub rate: f64,
 }
 
@@ -32,14 +29,14 @@ impl Tune {
         let moved = |values: &[f64], pushes: &[f64], by: f64| {
             let mut params = Params::default();
             for (((_, number), value), push) in params.entries().into_iter().zip(values).zip(pushes) {
-                *number = (value + by * push).round().max(1.0) as i32;
+                *number = (value + by * push).round().max(0.0) as i32;
             }
             params
         };
         (0..self.pairs).par_bridge().for_each(|number| {
             let mut rng = rng_for(!self.gate.seed, number);
-            let pushes: Vec<f64> =
-                start.iter().map(|value| if rng.random() { PUSH } else { -PUSH } * value).collect();
+            let push = |&step: &i32| f64::from(if rng.random() { step } else { -step });
+            let pushes: Vec<f64> = Params::STEPS.iter().map(push).collect();
             let now = lock().clone();
             let [up, down] =
                 [1.0, -1.0].map(|by| Player { params: moved(&now, &pushes, by), ..player.clone() });
@@ -49,7 +46,7 @@ impl Tune {
             values
                 .iter_mut()
                 .zip(&pushes)
-                .for_each(|(value, push)| *value = (*value + rate * lead * push).max(1.0));
+                .for_each(|(value, push)| *value = (*value + rate * lead * push).max(0.0));
             progress(&moved(&values, &pushes, 0.0));
         });
         moved(&lock(), &start, 0.0)

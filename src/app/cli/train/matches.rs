@@ -67,19 +67,12 @@ impl Terms {
 
     fn first_player(&self, weights: &Path) -> Result<Player> {
         let mut player = Player::new(load(weights, self.game.rule)?.as_ref(), self.game.rule);
-        for setting in self.set.iter().filter(|setting| !is_retired(setting)) {
+        for setting in &self.set {
             let (index, [value]) = read_setting(setting).with_context(|| format!("--set {setting:?}"))?;
             *player.params.entries()[index].1 = value;
         }
         Ok(player)
     }
-}
-
-/// Warns of a setting for a number that the search has had and no longer has.
-fn is_retired(setting: &str) -> bool {
-    let name = Params::RETIRED.iter().find(|&&name| setting.split('=').next() == Some(name));
-    name.inspect(|name| tell!("warning: the search no longer has the number {name}, so it is ignored"))
-        .is_some()
 }
 
 /// From `NAME=A,B,...`: the number's place among the search's, and its values.
@@ -172,8 +165,7 @@ pub struct TrialArgs {
 }
 
 impl TrialArgs {
-    pub fn run(mut self) -> Result<()> {
-        self.contests.retain(|contest| !is_retired(contest));
+    pub fn run(self) -> Result<()> {
         let mut contests: Vec<Contest> = Vec::new();
         for text in &self.contests {
             let (index, settings) = read_setting(text).with_context(|| format!("{text:?}"))?;
@@ -206,7 +198,7 @@ pub struct TuneArgs {
     weights: PathBuf,
     #[command(flatten)]
     terms: Terms,
-    /// The share of its push by which a won pair moves each number
+    /// The share of its step by which a won pair moves each number
     #[arg(long, default_value_t = 0.05)]
     rate: f64,
 }
