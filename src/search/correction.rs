@@ -3,7 +3,7 @@
 use super::PLY;
 use super::history_score::{HistoryScore, PLACES, Row};
 use super::situation::{HASHES, Situation};
-use super::worker::Worker;
+use super::worker::{Frame, Worker};
 use crate::platform::simd::Simd;
 use crate::sort::Rank;
 
@@ -62,18 +62,18 @@ impl<S: Simd> Worker<'_, S> {
             value += score.scaled(weight);
         }
         // One move seldom changes much, so the value before it is a second opinion. A block has none.
-        let gap = |back: usize| self.gaps[ply - back].min(MAX_GAP);
-        value += match self.values[..ply] {
-            [.., Some(parent)] => {
-                let share = params.parent_blend - params.parent_blend_by_gap * gap(1) / MAX_GAP;
+        let by_gap = |most: i32, gap: i32| most * gap.min(MAX_GAP) / MAX_GAP;
+        value += match self.stack[..ply] {
+            [.., Frame { value: Some(parent), gap }] => {
+                let share = params.parent_blend - by_gap(params.parent_blend_by_gap, gap);
                 (-parent - value) * share / 64
             }
-            [.., Some(before_four), None] => {
-                (before_four - value) * params.four_blend / 64 - params.wasted_four * gap(2) / MAX_GAP
+            [.., Frame { value: Some(before_four), gap }, _block] => {
+                (before_four - value) * params.four_blend / 64 - by_gap(params.wasted_four, gap)
             }
             _ => 0,
         };
-        self.values[ply] = Some(value);
+        self.stack[ply].value = Some(value);
         value
     }
 

@@ -41,7 +41,6 @@ impl<S: Simd> Worker<'_, S> {
         };
         let by_choice = match next.spread {
             Some(spread) => params.spread_cost * (spread - params.usual_spread) / POLICY_UNIT,
-            None if self.board.ply() == 0 => 0,
             None => -params.table_move_relief,
         };
         (cost + by_choice).max(1)

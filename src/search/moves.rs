@@ -14,7 +14,7 @@ pub struct Move {
     /// How far its policy falls below the best one's.
     pub gap: i32,
     /// How far the best one's probability falls below 1, on the same scale: zero where one move is obvious.
-    /// It is unknown until the node's moves are rated.
+    /// The table's move has none, since it comes before the node's moves are rated.
     pub spread: Option<i32>,
 }
 

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::PLY;
-use super::moves::Moves;
+use super::moves::{Move, Moves};
 use super::situation::Situation;
 use super::transposition::{Bound, Entry};
 use super::worker::Worker;
@@ -143,7 +143,7 @@ impl<S: Simd> Worker<'_, S> {
             best.score = (best.score * depth + beta * doubt) / (depth + doubt);
         }
 
-        // 7. Store the result, and learn from how far it lies from the value.
+        // 7. Store the result under the depth that was asked for, and learn from how far it lies from the value.
         if !self.aborted {
             let bound = match best.point {
                 _ if best.score >= beta => Bound::Lower,
@@ -184,11 +184,8 @@ impl<S: Simd> Worker<'_, S> {
                     if !self.board.is_legal(next.point) {
                         continue;
                     }
-                    let reduction = self.late_move_reduction(node, next, best.tried);
                     let extension = if Some(next.point) == table_move { extension } else { 0 };
-                    let depth = node.depth + extension - self.cost(node, next);
-                    self.gaps[self.board.ply()] = next.gap;
-                    let score = self.try_move(node, next.point, best.tried == 0, depth, reduction);
+                    let score = self.try_move(node, next, best.tried, extension);
                     if self.aborted {
                         return;
                     }
@@ -209,18 +206,14 @@ impl<S: Simd> Worker<'_, S> {
         );
     }
 
-    /// Searches one move. A later move must first beat alpha in a null window, at reduced depth.
+    /// Searches a move after `tried` others. All but the first must beat alpha in a null window, at reduced depth.
     #[inline(always)]
-    pub fn try_move(
-        &mut self,
-        node: &Node,
-        point: Point,
-        first: bool,
-        mut depth: i32,
-        reduction: i32,
-    ) -> i32 {
+    pub fn try_move(&mut self, node: &Node, next: Move, tried: i32, extension: i32) -> i32 {
         let Node { alpha, beta, kind, .. } = *node;
-        self.make(point);
+        let (first, mut depth) = (tried == 0, node.depth + extension - self.cost(node, next));
+        let reduction = if first { 0 } else { self.late_move_reduction(node, next, tried) };
+        self.stack[self.board.ply()].gap = next.gap;
+        self.make(next.point);
         let mut score = alpha + 1;
         if !first {
             score = -self.search(-alpha - 1, -alpha, depth - reduction, NodeType::Cut);

@@ -36,8 +36,9 @@ impl<S: Simd> Worker<'_, S> {
         let (us, depth) = (self.board.to_move(), (depth - trusted).max(PLY / 2).min(depth));
         // Reverse futility: so far above the window that no search is likely to bring it back.
         let threat = self.board.best(!us);
+        let threatened = i32::from(threat >= Rank::FourThree);
         let margin = params.futility_base + params.futility_per_ply * depth / PLY;
-        let doubt = i32::from(threat >= Rank::FourThree) * params.futility_threatened
+        let doubt = threatened * params.futility_threatened
             + i32::from(threat >= Rank::OpenFour) * params.futility_open_three
             + (value - raw).abs() * params.futility_doubt / 64;
         if guess - margin - doubt > alpha {
@@ -47,8 +48,7 @@ impl<S: Simd> Worker<'_, S> {
         let margin = params.razor_base + params.razor_per_square * (depth * depth / PLY) / PLY;
         let can_attack = self.board.best(us) >= Rank::ThreePlus && self.board.best(us) != Rank::Four;
         let margin = margin * if can_attack { 64 } else { params.razor_idle } / 64;
-        let margin =
-            margin + if threat >= Rank::FourThree { margin * params.razor_threatened / 64 } else { 0 };
+        let margin = margin + threatened * margin * params.razor_threatened / 64;
         (guess + margin < alpha).then(|| self.win_by_fours().unwrap_or(guess))
     }
 

@@ -42,7 +42,7 @@ pub fn root_moves<S: Simd>(board: &mut Board<S>, barred: Bitboard, wanted: usize
 pub struct RootMove {
     pub point: Point,
     /// How far its policy falls below the best one's.
-    pub gap: i32,
+    gap: i32,
     /// The score from the last search in which it beat alpha.
     pub score: i32,
     /// Whether it did so in the latest search.
@@ -140,8 +140,13 @@ impl<S: Simd> Worker<'_, S> {
     fn prunes_root(&self, root: &RootMove, tried: i32) -> bool {
         let depth = self.params.root_width * self.iteration as i32;
         let node = Node { alpha: 0, beta: 0, depth, kind: NodeType::Pv, threat: Threat::None };
-        root.score == -INFINITE
-            && self.prunes_move(&node, Move { point: root.point, gap: root.gap, spread: None }, tried)
+        root.score == -INFINITE && self.prunes_move(&node, self.as_move(root), tried)
+    }
+
+    /// A move that has ever led counts as the policy's best. The root's spread counts as the usual one.
+    fn as_move(&self, root: &RootMove) -> Move {
+        let gap = if root.score == -INFINITE { root.gap } else { 0 };
+        Move { point: root.point, gap, spread: Some(self.params.usual_spread) }
     }
 
     /// Searches one move and notes the result in it. `tried` is 0 for a move that needs a full window.
@@ -166,10 +171,7 @@ impl<S: Simd> Worker<'_, S> {
         } else if !self.board.is_legal(root.point) {
             -score::win_at(1)
         } else {
-            let gap = if root.score == -INFINITE { root.gap } else { 0 };
-            let next = Move { point: root.point, gap, spread: None };
-            let reduction = self.late_move_reduction(&node, next, tried);
-            self.try_move(&node, root.point, tried == 0, node.depth - self.cost(&node, next), reduction)
+            self.try_move(&node, self.as_move(root), tried, 0)
         };
         root.nodes += self.nodes - nodes;
         if self.aborted {

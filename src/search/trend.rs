@@ -39,7 +39,11 @@ mod tests {
 
     /// The difficulty after iterations with these best columns and scores, and a rival that took these nodes.
     fn difficulty(iterations: &[(usize, i32)], rival_nodes: u64) -> f64 {
-        let root = |x, score, nodes| RootMove { score, nodes, ..RootMove::new(Point::at(x, 0), 0) };
+        let root = |x, score, nodes| {
+            let mut root = RootMove::new(Point::at(x, 0), 0);
+            (root.score, root.nodes) = (score, nodes);
+            root
+        };
         let mut trend = Trend::default();
         let after = |&(x, score)| {
             trend.difficulty(&[root(x, score, 100), root(9, 0, rival_nodes)], &Params::default())

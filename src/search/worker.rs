@@ -24,6 +24,15 @@ pub struct Shared {
     pub done: AtomicBool,
 }
 
+/// What a position leaves for those below it.
+#[derive(Clone, Copy, Default)]
+pub struct Frame {
+    /// Its corrected value, if one was needed.
+    pub value: Option<i32>,
+    /// The policy gap of the move that is being tried from it.
+    pub gap: i32,
+}
+
 /// Aligned so that no two threads write to one cache line.
 #[repr(align(128))]
 pub struct Worker<'a, S> {
@@ -32,10 +41,8 @@ pub struct Worker<'a, S> {
     pub histories: &'a mut Histories,
     pub table: &'a TranspositionTable,
     pub params: &'a Params,
-    /// The value at each ply of the line being searched, where one was needed.
-    pub values: [Option<i32>; MAX_PLY + 1],
-    /// The policy gap of the move that the line takes at each of those plies.
-    pub gaps: [i32; MAX_PLY + 1],
+    /// The line being searched, by ply.
+    pub stack: [Frame; MAX_PLY + 1],
     /// The best line from each ply.
     pub pvs: Vec<Pv>,
     /// The depth of the running iteration, in plies.
@@ -62,8 +69,7 @@ impl<'a, S: Simd> Worker<'a, S> {
             table: search.table,
             params: search.params,
             pvs: vec![Pv::new(); MAX_PLY + 1],
-            values: [None; _],
-            gaps: [0; _],
+            stack: [Frame::default(); _],
             iteration: 0,
             deepest: 0,
             nodes: 0,
@@ -82,7 +88,7 @@ impl<'a, S: Simd> Worker<'a, S> {
         self.board.make(point);
         self.deepest = self.deepest.max(self.board.ply());
         self.pvs[self.board.ply()].clear();
-        self.values[self.board.ply()] = None;
+        self.stack[self.board.ply()].value = None;
         self.nodes += 1;
         if self.nodes >= self.next_check {
             self.check_limits();

@@ -26,6 +26,8 @@ const BALANCED: i32 = 170;
 const OPENING_TRIES: usize = 200;
 /// What a thrifty player divides its nodes by in a decided game, where a deep search says little new.
 const THRIFT: u64 = 6;
+/// About what a node takes.
+const NODE_TIME: Duration = Duration::from_micros(1);
 
 /// How hard to think about each move.
 #[derive(Clone, Copy)]
@@ -63,13 +65,20 @@ impl Effort {
         Budget { spare_time: !matches!(self, Self::Analysis(_)), ..budget }
     }
 
-    /// About the nodes of one move. A node takes about a microsecond.
+    /// About the nodes of the first move.
     fn nodes(self) -> u64 {
         match self {
             Self::About(nodes) | Self::Thrifty(nodes) | Self::Nodes(nodes) | Self::Analysis(nodes) => nodes,
-            Self::Time(time) => time.as_micros() as u64,
-            Self::Clock { game, .. } => game.as_micros() as u64 / 20,
+            Self::Time(_) | Self::Clock { .. } => {
+                let budget = self.budget(0, Duration::ZERO);
+                budget.planned.or(budget.hard.time).unwrap_or_default().div_duration_f64(NODE_TIME) as u64
+            }
         }
+    }
+
+    /// The time that about this many nodes take.
+    pub fn time_of(nodes: u32) -> Self {
+        Self::Time(NODE_TIME * nodes)
     }
 }
 

@@ -75,11 +75,14 @@ impl SideSamples {
 pub fn samples(rule: Rule, game: &SelfPlayGame) -> Vec<Sample> {
     dispatch!(Isa::default(), |simd| {
         let (mut board, mut leaves) = (Board::new(simd, &Position::new(rule, game.size)), Vec::new());
-        for turn in &game.turns {
-            leaves.push(Leaf::of(&mut board));
+        let (opening, scored) = game.turns.split_at(game.turns.len().min(game.opening.into()));
+        opening.iter().for_each(|turn| board.make(turn.played));
+        let leaf_fours = Params::default().leaf_fours as u32;
+        for turn in scored {
+            leaves.push(Leaf::of(&mut board, leaf_fours));
             board.make(turn.played);
         }
-        let plies = (0..).zip(leaves.iter().copied()).zip(targets(game, &leaves)).skip(game.opening.into());
+        let plies = (game.opening.into()..).zip(leaves.iter().copied()).zip(targets(scored, &leaves));
         let sample = |((ply, leaf), target)| match leaf {
             Leaf::Block | Leaf::QuickWin => None,
             Leaf::WinByFours => Some(Sample { ply, target: None }),
@@ -100,12 +103,12 @@ enum Leaf {
 
 impl Leaf {
     #[inline(always)]
-    fn of<S: Simd>(board: &mut Board<S>) -> Self {
+    fn of<S: Simd>(board: &mut Board<S>, leaf_fours: u32) -> Self {
         if board.best(!board.to_move()) == Rank::Five {
             Self::Block
         } else if board.quick_win().is_some() {
             Self::QuickWin
-        } else if Fours::new(Params::default().leaf_fours as u32).win(board).is_some() {
+        } else if Fours::new(leaf_fours).win(board).is_some() {
             Self::WinByFours
         } else {
             Self::Valued
@@ -135,9 +138,9 @@ pub fn policy_target(turn: &SelfPlayTurn) -> impl Iterator<Item = (Point, f32)> 
 /// Each score blended with those that follow, and so with the result. An explored move cuts the chain,
 /// since what came after it says nothing of the position before. The score of a block is left out: a forced move
 /// is played without a search.
-fn targets(game: &SelfPlayGame, leaves: &[Leaf]) -> Vec<f32> {
+fn targets(turns: &[SelfPlayTurn], leaves: &[Leaf]) -> Vec<f32> {
     let mut later: Option<f32> = None;
-    let backwards = game.turns.iter().zip(leaves).rev().map(|(turn, &leaf)| {
+    let backwards = turns.iter().zip(leaves).rev().map(|(turn, &leaf)| {
         let searched = Score(turn.best.score).win_rate() as f32;
         let hindsight = later.filter(|_| turn.played == turn.best.point && turn.best.score.abs() < CERTAIN);
         let share = if leaf == Leaf::Block { 1.0 } else { HINDSIGHT };

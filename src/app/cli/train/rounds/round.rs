@@ -1,7 +1,6 @@
 //! One round. Each step leaves a file and is skipped or taken up again if that file is there.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::time::Duration;
 
 use anyhow::Result;
 
@@ -16,9 +15,6 @@ use crate::app::train::{Effort, Fit, Gate, Player, Purpose, SelfPlay, Starts};
 use crate::evaluate::Weights;
 use crate::game::Rule;
 use crate::grid::Size;
-
-/// About what a node takes.
-const NODE_TIME: Duration = Duration::from_nanos(1500);
 
 pub struct Round<'a> {
     run: &'a Run,
@@ -119,7 +115,7 @@ impl<'a> Round<'a> {
         // Within one architecture equal nodes are equal time, and a busy machine cannot disturb them.
         let same =
             self.holder.as_ref().is_none_or(|holder| holder.architecture() == challenger.architecture());
-        let effort = if same { Effort::Nodes(nodes.into()) } else { Effort::Time(NODE_TIME * nodes) };
+        let effort = if same { Effort::Nodes(nodes.into()) } else { Effort::time_of(nodes) };
         let terms = Gate { rule, starts: Starts::built_in(rule, self.sizes), effort, seed: !self.seed };
         let players = [&Player::new(Some(challenger), rule), &Player::new(self.holder.as_ref(), rule)];
 
