@@ -90,6 +90,7 @@ impl Engine {
             budget: &budget,
             lines,
             margin: 0,
+            sample_every: None,
             barred,
             helpers: &self.helpers,
         };

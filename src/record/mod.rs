@@ -41,7 +41,7 @@ mod warning;
 mod write;
 
 pub use file::GameFile;
-pub use formats::self_play::{ScoredMove, SelfPlayFile, SelfPlayGame, SelfPlayTurn};
+pub use formats::self_play::{ScoredMove, SelfPlayBranch, SelfPlayFile, SelfPlayGame, SelfPlayTurn};
 pub use game::{OpeningNotes, Record};
 pub use left_out::{LeftOut, Part};
 pub use move_list::MoveList;

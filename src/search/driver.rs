@@ -1,6 +1,7 @@
 //! Iterative deepening on one thread or many, and the choice of the answer.
 
 use std::cmp::Reverse;
+use std::num::NonZeroU64;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -34,6 +35,8 @@ pub struct Search<'a> {
     pub lines: usize,
     /// With one line, also score the few moves that come within this of the best. Training learns from them.
     pub margin: i32,
+    /// Also note one in this many of the positions that the network is asked about, for training.
+    pub sample_every: Option<NonZeroU64>,
     /// Moves not to play.
     pub barred: Bitboard,
     /// The threads beyond the caller's own.
@@ -53,12 +56,15 @@ pub struct SearchResult {
     pub nodes: u64,
     /// Those of them made by the leaves' search by fours, once the search has ended.
     pub four_nodes: u64,
+    /// The line to each position that was [noted](Search::sample_every), once the search has ended.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the trainer reads it"))]
+    pub samples: Vec<Vec<Point>>,
 }
 
 impl SearchResult {
     fn of<S: Simd>(worker: &mut Worker<'_, S>, moves: &[RootMove], depth: u32) -> Self {
         let lines = moves.iter().map(|root| (root.score, root.pv.to_vec())).collect();
-        Self { lines, depth, deepest: worker.deepest, nodes: worker.total_nodes(), four_nodes: 0 }
+        Self { lines, depth, deepest: worker.deepest, nodes: worker.total_nodes(), ..Self::default() }
     }
 
     fn score(&self) -> i32 {
@@ -129,7 +135,9 @@ impl Search<'_> {
             result
         };
         let nodes = workers.iter().map(|worker| worker.nodes).sum();
-        SearchResult { nodes, four_nodes: workers.iter().map(|worker| worker.four_nodes).sum(), ..result }
+        let four_nodes = workers.iter().map(|worker| worker.four_nodes).sum();
+        let samples = workers.into_iter().flat_map(|worker| worker.samples).collect();
+        SearchResult { nodes, four_nodes, samples, ..result }
     }
 
     /// One best move, by Lazy SMP: every thread searches the whole root, and they meet only in the table.

@@ -1,7 +1,7 @@
 //! Step 4, search: principal variation search on a pool of threads that share one transposition table.
 //!
 //! [`driver`] deepens, [`root`] and [`node`] search, [`pruning`] and [`depth`] select, [`quiescence`] ends each line, and [`params`]
-//! holds every margin. Nothing is allocated between the start of an iteration and its end.
+//! holds every margin. In play, nothing is allocated between the start of an iteration and its end.
 
 mod budget;
 mod correction;

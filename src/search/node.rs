@@ -100,10 +100,7 @@ impl<S: Simd> Worker<'_, S> {
         {
             return entry.score;
         }
-        let raw = match entry {
-            Some(entry) => entry.value,
-            None => self.evaluator.value(&mut self.board),
-        };
+        let raw = self.raw_value(entry);
         let value = self.correct(raw);
 
         // 3. Reverse futility pruning and razoring: trust the value where it is far outside the window.

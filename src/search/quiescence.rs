@@ -60,10 +60,7 @@ impl<S: Simd> Worker<'_, S> {
         if let Some(entry) = entry.filter(|entry| entry.settles(alpha, beta, 0)) {
             return entry.score;
         }
-        let raw = match entry {
-            Some(entry) => entry.value,
-            None => self.evaluator.value(&mut self.board),
-        };
+        let raw = self.raw_value(entry);
         let value = self.correct(raw);
         // A deeper search that does not settle the leaf may still bound it.
         let is_better =

@@ -1,10 +1,12 @@
 //! The state of one search thread.
 
+use std::num::NonZeroU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use arrayvec::ArrayVec;
 
+use super::transposition::Entry;
 use super::{Budget, Histories, MAX_PLY, Params, Search, TranspositionTable};
 use crate::evaluate::Evaluator;
 use crate::grid::Point;
@@ -52,6 +54,10 @@ pub struct Worker<'a, S> {
     pub four_nodes: u64,
     /// Once set, every score returned is meaningless.
     pub aborted: bool,
+    /// The lines to some of the positions that the network was asked about.
+    pub samples: Vec<Vec<Point>>,
+    sample_every: u64,
+    until_sample: u64,
     /// How many of `nodes` the shared count includes.
     reported: u64,
     next_check: u64,
@@ -62,6 +68,7 @@ pub struct Worker<'a, S> {
 impl<'a, S: Simd> Worker<'a, S> {
     pub fn new(simd: S, search: &Search<'a>, histories: &'a mut Histories, shared: &'a Shared) -> Self {
         let board = Board::new(simd, search.position);
+        let sample_every = search.sample_every.map_or(u64::MAX, NonZeroU64::get);
         Self {
             evaluator: Evaluator::new(search.network, &board),
             board,
@@ -75,6 +82,9 @@ impl<'a, S: Simd> Worker<'a, S> {
             nodes: 0,
             four_nodes: 0,
             aborted: false,
+            samples: Vec::new(),
+            sample_every,
+            until_sample: sample_every,
             reported: 0,
             next_check: 0,
             budget: search.budget,
@@ -93,6 +103,25 @@ impl<'a, S: Simd> Worker<'a, S> {
         if self.nodes >= self.next_check {
             self.check_limits();
         }
+    }
+
+    /// The network's value of the position, before correction. Its entry in the table saves asking.
+    #[inline(always)]
+    pub fn raw_value(&mut self, entry: Option<Entry>) -> i32 {
+        if let Some(entry) = entry {
+            return entry.value;
+        }
+        self.until_sample -= 1;
+        if self.until_sample == 0 {
+            self.take_sample();
+        }
+        self.evaluator.value(&mut self.board)
+    }
+
+    #[cold]
+    fn take_sample(&mut self) {
+        self.until_sample = self.sample_every;
+        self.samples.push((1..=self.board.ply()).filter_map(|ply| self.board.history(ply).1).collect());
     }
 
     /// The nodes of all threads so far.

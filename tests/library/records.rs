@@ -4,8 +4,11 @@ use tengen::{Color, Error, Place};
 use crate::cell;
 
 const MATCH: &str = include_str!("../fixtures/match-v1.jsonl");
-const SELF_PLAY: [&[u8]; 2] =
-    [include_bytes!("../fixtures/renju-v1.games"), include_bytes!("../fixtures/caro-v2.games")];
+const SELF_PLAY: [&[u8]; 3] = [
+    include_bytes!("../fixtures/renju-v1.games"),
+    include_bytes!("../fixtures/caro-v2.games"),
+    include_bytes!("../fixtures/standard-v3.games"),
+];
 
 fn read(bytes: impl Into<Vec<u8>>) -> Vec<Result<Record, Error>> {
     match GameFile::new(bytes.into(), ReadOptions::default()) {
@@ -75,7 +78,7 @@ fn a_program_can_tell_what_is_wrong_with_a_file() {
     assert_eq!(cause(b"h8\0i9"), Error::NotText(2));
     assert!(matches!(cause(b"(;B[hh"), Error::Malformed(_)));
     assert!(matches!(cause(b"Dear Ann,"), Error::UnknownFormat(_)));
-    assert!(matches!(cause(b"TENGEN-G\x09\0\0\0\0\0"), Error::Version { newest: 2, .. }));
+    assert!(matches!(cause(b"TENGEN-G\x09\0\0\0\0\0"), Error::Version { newest: 3, .. }));
     assert!(matches!(
         cause(MATCH.replace(r#""version":1"#, r#""version":9"#).as_bytes()),
         Error::Version { .. }

@@ -100,13 +100,13 @@ impl Gate {
 }
 
 fn play(players: [&Player; 2], effort: Effort, mut position: Position) -> Outcome {
-    let mut seats = players.map(|player| player.start_game(effort, 0));
+    let mut seats = players.map(|player| player.seat(effort));
     let (mut adjudicator, mut last_score) = (DrawAdjudicator::default(), 0);
     loop {
         if let Some(outcome) = position.outcome() {
             return outcome;
         }
-        let ScoredMove { point, score } = seats[position.to_move()](&position)[0];
+        let ScoredMove { point, score } = seats[position.to_move()].think(&position)[0];
         if score >= score::FORCED || (score >= DECIDED && last_score <= -DECIDED) {
             return Outcome::Win(position.to_move());
         }

@@ -1,9 +1,11 @@
 //! Learning the evaluation from Tengen's own games: self-play, fit, gate.
 
 mod adjudication;
+mod branches;
 mod fit;
 mod games;
 mod gate;
+mod line;
 mod loss;
 mod player;
 mod samples;
@@ -20,7 +22,7 @@ pub use gate::{Gate, Starts};
 pub use loss::Metrics;
 pub use player::{Effort, Player};
 pub use samples::Samples;
-pub use selfplay::{Purpose, SelfPlay};
+pub use selfplay::{Extras, Purpose, SelfPlay};
 pub use trial::{Contest, trial};
 pub use tune::Tune;
 pub use validation::Validation;

@@ -1,5 +1,6 @@
 //! A one-thread player with no chance in it, for the many short searches of training.
 
+use std::num::NonZeroU64;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,7 +11,7 @@ use rand_pcg::Pcg64;
 use super::adjudication::DECIDED;
 use crate::evaluate::{Network, Weights};
 use crate::game::{Position, Rule};
-use crate::grid::{Bitboard, Size};
+use crate::grid::{Bitboard, Point, Size};
 use crate::opening::random_openings;
 use crate::platform::Helpers;
 use crate::platform::simd::{Isa, dispatch};
@@ -98,43 +99,71 @@ impl Player {
         }
     }
 
-    /// Starts a game with an empty memory. The closure gives a position's best move, and then any that come
-    /// within `margin` of it.
-    pub fn start_game(&self, effort: Effort, margin: i32) -> impl FnMut(&Position) -> Vec<ScoredMove> {
+    /// Starts a game with an empty memory.
+    pub fn seat(&self, effort: Effort) -> Seat<'_> {
         let bytes = effort.nodes().saturating_mul(32).clamp(1 << 14, 1 << 26);
-        let mut table = TranspositionTable::new(bytes as usize);
-        let (mut histories, isa) = ([Histories::new()], Isa::default());
-        let (mut decided_for, mut spent) = (0, Duration::ZERO);
-        move |position| {
-            table.next_generation();
-            let search = Search {
-                position,
-                network: self.network.as_ref(),
-                table: &table,
-                params: &self.params,
-                budget: &effort.budget(decided_for, spent),
-                lines: 1,
-                margin,
-                barred: Bitboard::EMPTY,
-                helpers: &Helpers::default(),
-            };
-            let result = dispatch!(isa, |simd| search.run(simd, &mut histories, &mut |_| {}));
-            spent += search.budget.hard.start.elapsed();
-            decided_for = if result.lines[0].0.abs() >= DECIDED { decided_for + 1 } else { 0 };
-            result.lines.iter().map(|(score, line)| ScoredMove { point: line[0], score: *score }).collect()
+        Seat {
+            margin: 0,
+            sample_every: None,
+            samples: Vec::new(),
+            player: self,
+            effort,
+            table: TranspositionTable::new(bytes as usize),
+            histories: [Histories::new()],
+            decided_for: 0,
+            spent: Duration::ZERO,
         }
     }
 
     /// A random opening; if `balanced`, one that this player thinks roughly even.
     pub fn opening(&self, rule: Rule, size: Size, balanced: bool, rng: &mut Pcg64) -> Position {
-        let mut think = self.start_game(Effort::About(OPENING_NODES), 0);
+        let mut seat = self.seat(Effort::About(OPENING_NODES));
         let mut openings = random_openings(rule, size, OPENING_STONES, rng.random()).take(OPENING_TRIES);
         let first = openings.next().unwrap_or_else(|| Position::new(rule, size));
         if balanced {
-            openings.find(|opening| think(opening)[0].score.abs() <= BALANCED).unwrap_or(first)
+            openings.find(|opening| seat.think(opening)[0].score.abs() <= BALANCED).unwrap_or(first)
         } else {
             first
         }
+    }
+}
+
+/// A player in the course of one game.
+pub struct Seat<'a> {
+    /// As in [`Search`].
+    pub margin: i32,
+    pub sample_every: Option<NonZeroU64>,
+    /// Those of the last search.
+    pub samples: Vec<Vec<Point>>,
+    player: &'a Player,
+    effort: Effort,
+    table: TranspositionTable,
+    histories: [Box<Histories>; 1],
+    decided_for: u32,
+    spent: Duration,
+}
+
+impl Seat<'_> {
+    /// The best move, and then any that come within the margin of it.
+    pub fn think(&mut self, position: &Position) -> Vec<ScoredMove> {
+        self.table.next_generation();
+        let search = Search {
+            position,
+            network: self.player.network.as_ref(),
+            table: &self.table,
+            params: &self.player.params,
+            budget: &self.effort.budget(self.decided_for, self.spent),
+            lines: 1,
+            margin: self.margin,
+            sample_every: self.sample_every,
+            barred: Bitboard::EMPTY,
+            helpers: &Helpers::default(),
+        };
+        let result = dispatch!(Isa::default(), |simd| search.run(simd, &mut self.histories, &mut |_| {}));
+        self.spent += search.budget.hard.start.elapsed();
+        self.decided_for = if result.lines[0].0.abs() >= DECIDED { self.decided_for + 1 } else { 0 };
+        self.samples = result.samples;
+        result.lines.iter().map(|(score, line)| ScoredMove { point: line[0], score: *score }).collect()
     }
 }
 

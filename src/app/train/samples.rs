@@ -1,9 +1,8 @@
 //! The positions of each game that are worth fitting, and their targets.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
+use super::line::Line;
 use crate::evaluate::score::Score;
 use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Color, Point};
@@ -31,9 +30,9 @@ pub struct Sample {
     pub target: Option<f32>,
 }
 
-/// A game, and one colour's samples in the order of play. There is at least one.
+/// A line, and one colour's samples in the order of play. There is at least one.
 pub struct SideSamples {
-    pub game: Arc<SelfPlayGame>,
+    pub line: Line,
     pub samples: Vec<Sample>,
 }
 
@@ -46,7 +45,7 @@ pub struct Samples {
 
 impl Samples {
     pub fn new(rule: Rule, games: Vec<SelfPlayGame>) -> Self {
-        let is_held_out = |side: &SideSamples| side.game.number % HELD_OUT_EVERY == 1;
+        let is_held_out = |side: &SideSamples| side.line.game.number % HELD_OUT_EVERY == 1;
         let (held_out, training) = SideSamples::all(rule, games).into_iter().partition(is_held_out);
         Self { rule, training, held_out }
     }
@@ -59,12 +58,16 @@ impl Samples {
 
 impl SideSamples {
     pub fn all(rule: Rule, games: Vec<SelfPlayGame>) -> Vec<Self> {
-        let by_color = |game: SelfPlayGame| {
-            let (samples, game) = (samples(rule, &game), Arc::new(game));
-            let (black, white) = samples.into_iter().partition(|sample| sample.ply % 2 == 0);
-            [black, white].map(|samples| Self { game: Arc::clone(&game), samples })
+        let by_color = |line: Line| {
+            let (black, white) = samples(rule, &line).into_iter().partition(|sample| sample.ply % 2 == 0);
+            [black, white].map(|samples| Self { line: line.clone(), samples })
         };
-        games.into_par_iter().flat_map_iter(by_color).filter(|side| !side.samples.is_empty()).collect()
+        games
+            .into_par_iter()
+            .flat_map_iter(Line::all)
+            .flat_map_iter(by_color)
+            .filter(|side| !side.samples.is_empty())
+            .collect()
     }
 
     pub fn color(&self) -> Color {
@@ -72,17 +75,17 @@ impl SideSamples {
     }
 }
 
-pub fn samples(rule: Rule, game: &SelfPlayGame) -> Vec<Sample> {
+pub fn samples(rule: Rule, line: &Line) -> Vec<Sample> {
     dispatch!(Isa::default(), |simd| {
-        let (mut board, mut leaves) = (Board::new(simd, &Position::new(rule, game.size)), Vec::new());
-        let (opening, scored) = game.turns.split_at(game.turns.len().min(game.opening.into()));
-        opening.iter().for_each(|turn| board.make(turn.played));
+        let (mut board, mut leaves) = (Board::new(simd, &Position::new(rule, line.game.size)), Vec::new());
+        let (first, scored) = line.scored();
+        line.moves().take(first).for_each(|point| board.make(point));
         let leaf_fours = Params::default().leaf_fours as u32;
         for turn in scored {
             leaves.push(Leaf::of(&mut board, leaf_fours));
             board.make(turn.played);
         }
-        let plies = (game.opening.into()..).zip(leaves.iter().copied()).zip(targets(scored, &leaves));
+        let plies = (first as u16..).zip(leaves.iter().copied()).zip(targets(scored, &leaves));
         let sample = |((ply, leaf), target)| match leaf {
             Leaf::Block | Leaf::QuickWin => None,
             Leaf::WinByFours => Some(Sample { ply, target: None }),

@@ -1,5 +1,6 @@
 //! Games of Tengen against itself, with the search's score and choice at each move.
 
+use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
@@ -11,7 +12,9 @@ use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
 use super::adjudication::DrawAdjudicator;
+use super::branches;
 use super::games::{Foreign, SelfPlayWriter};
+use super::line::Line;
 use super::player::{Effort, Player, rng_for};
 use super::samples::samples;
 use crate::app::arena::Shard;
@@ -38,11 +41,20 @@ impl SelfPlayTurn {
     }
 }
 
+/// What a game holds besides its own moves.
+#[derive(Clone, Copy, Default)]
+pub struct Extras {
+    /// The rivals of each move that come within this of it.
+    pub margin: i32,
+    /// About this many [`branches`] from each search.
+    pub branches: u32,
+}
+
 /// What the nodes are spent on.
 #[derive(Clone, Copy)]
 pub enum Purpose {
-    /// Every move of a game, and its rivals within this margin.
-    Games { margin: i32 },
+    /// Every move of a game.
+    Games(Extras),
     /// One position of a game, for a validation set.
     Labels,
 }
@@ -111,22 +123,28 @@ impl SelfPlay<'_> {
     fn play(&self, player: &Player, number: u32) -> SelfPlayGame {
         let mut rng = rng_for(self.seed, number.into());
         let size = self.sizes[number as usize % self.sizes.len()];
-        match self.purpose {
-            Purpose::Games { margin } => SelfPlayGame {
-                number,
-                ..self.game(player.start_game(Effort::Thrifty(self.nodes), margin), player, size, &mut rng)
-            },
-            Purpose::Labels => SelfPlayGame { number, ..self.label(player, size, &mut rng) },
-        }
+        let game = match self.purpose {
+            Purpose::Games(extras) => self.game(player, Effort::Thrifty(self.nodes), extras, size, &mut rng),
+            Purpose::Labels => self.label(player, size, &mut rng),
+        };
+        SelfPlayGame { number, ..game }
     }
 
     fn game(
         &self,
-        mut think: impl FnMut(&Position) -> Vec<ScoredMove>,
         player: &Player,
+        effort: Effort,
+        extras: Extras,
         size: Size,
         rng: &mut Pcg64,
     ) -> SelfPlayGame {
+        // Branches have a memory of their own, so that the game is the same without them.
+        let (mut seat, mut aside) = (player.seat(effort), player.seat(Effort::About(self.nodes)));
+        (seat.margin, aside.margin) = (extras.margin, extras.margin);
+        // A search asks the network about as often as it was given nodes, since it finishes its iteration.
+        seat.sample_every =
+            self.nodes.checked_div(extras.branches.into()).and_then(|nodes| NonZeroU64::new(nodes.max(1)));
+        let mut branches = Vec::new();
         let mut position = player.opening(self.rule, size, rng.random_bool(BALANCED_GAMES), rng);
         let mut turns: Vec<SelfPlayTurn> =
             position.moves().iter().copied().map(SelfPlayTurn::unscored).collect();
@@ -135,8 +153,12 @@ impl SelfPlay<'_> {
             if let Some(outcome) = position.outcome() {
                 break outcome;
             }
-            let rated = think(&position);
+            let rated = seat.think(&position);
             let (best, explores) = (rated[0], rng.random_bool(EXPLORING_MOVES));
+            if best.score.abs() < branches::UNDECIDED {
+                let paths = seat.samples.drain(..).take(branches::MOST - branches.len());
+                branches.extend(paths.filter_map(|path| branches::play(&mut aside, &position, path)));
+            }
             let other = explores.then(|| dispatch!(Isa::default(), |s| explore(s, player, &position, rng)));
             let played = other.flatten().unwrap_or(best.point);
             turns.push(SelfPlayTurn { played, best, rivals: rated[1..].into() });
@@ -148,17 +170,18 @@ impl SelfPlay<'_> {
                 break Outcome::Draw;
             }
         };
-        SelfPlayGame { number: 0, size, opening, turns, outcome: Some(outcome) }
+        SelfPlayGame { number: 0, size, opening, turns, outcome: Some(outcome), branches }
     }
 
     /// A quick game, cut off at one of the positions that a fit would learn from. Only that one is scored.
     fn label(&self, player: &Player, size: Size, rng: &mut Pcg64) -> SelfPlayGame {
-        let game = self.game(player.start_game(Effort::About(QUICK_NODES), 0), player, size, rng);
-        let valued = samples(self.rule, &game).into_iter().filter(|sample| sample.target.is_some());
+        let game = self.game(player, Effort::About(QUICK_NODES), Extras::default(), size, rng);
+        let valued =
+            samples(self.rule, &Line::of(game.clone())).into_iter().filter(|sample| sample.target.is_some());
         let opening = valued.filter_map(|sample| u8::try_from(sample.ply).ok()).choose(rng).unwrap_or(0);
         let moves: Vec<Point> = game.turns[..opening.into()].iter().map(|turn| turn.played).collect();
         let position = Position::from_points(self.rule, size, &moves).expect("the moves were just played");
-        let best = player.start_game(Effort::Analysis(self.nodes), 0)(&position)[0];
+        let best = player.seat(Effort::Analysis(self.nodes)).think(&position)[0];
         let turns = moves
             .into_iter()
             .map(SelfPlayTurn::unscored)

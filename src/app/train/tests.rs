@@ -3,6 +3,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::line::Line;
 use super::samples::{policy_target, samples};
 use super::*;
 use crate::app::arena::{Pairs, Shard};
@@ -10,12 +11,12 @@ use crate::evaluate::{Architecture, Evaluator, Network, Weights};
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Color, Point, Size};
 use crate::platform::simd::Portable;
-use crate::record::{ScoredMove, SelfPlayGame, SelfPlayTurn};
+use crate::record::{ScoredMove, SelfPlayBranch, SelfPlayFile, SelfPlayGame, SelfPlayTurn};
 use crate::sort::Board;
 
 fn batch(rule: Rule, games: u32) -> SelfPlay<'static> {
     let sizes = [Size::default(), "9x12".parse().unwrap()].to_vec().leak();
-    let purpose = Purpose::Games { margin: 0 };
+    let purpose = Purpose::Games(Extras::default());
     SelfPlay { rule, sizes, weights: None, purpose, nodes: 100, seed: 1, games, shard: Shard::WHOLE }
 }
 
@@ -70,7 +71,8 @@ fn self_play_resumes_after_a_torn_write_and_shards_add_up() {
 
 #[test]
 fn games_record_their_outcome_and_the_rivals_of_each_move() {
-    let games = play(&SelfPlay { purpose: Purpose::Games { margin: 80 }, ..batch(Rule::Freestyle, 12) });
+    let purpose = Purpose::Games(Extras { margin: 80, branches: 0 });
+    let games = play(&SelfPlay { purpose, ..batch(Rule::Freestyle, 12) });
     for game in &games {
         let is_won = game.turns.last().unwrap().best.score == crate::record::formats::self_play::CERTAIN;
         let winner = Color::of_ply(game.turns.len() - 1);
@@ -83,6 +85,48 @@ fn games_record_their_outcome_and_the_rivals_of_each_move() {
             rivals.iter().all(|rival| rival.point != best.point && rival.score >= best.score - 80),
             "{rivals:?}"
         );
+    }
+}
+
+fn branching(branches: u32) -> Vec<SelfPlayGame> {
+    let (purpose, weights) =
+        (Purpose::Games(Extras { margin: 60, branches }), Weights::embedded(Rule::Renju));
+    play(&SelfPlay { purpose, weights: Some(&weights), nodes: 300, ..batch(Rule::Renju, 6) })
+}
+
+#[test]
+fn branches_leave_undecided_positions_and_change_nothing_of_the_game() {
+    let (plain, few, many) = (branching(0), branching(1), branching(50));
+    let counts =
+        [&plain, &few, &many].map(|games| games.iter().map(|game| game.branches.len()).max().unwrap());
+    assert!(
+        counts[0] == 0 && 0 < counts[1] && counts[1] < counts[2] && counts[2] == branches::MOST,
+        "{counts:?}"
+    );
+    for (game, plain) in many.into_iter().zip(plain) {
+        for branch in &game.branches {
+            assert!(game.turns[branch.ply].best.score.abs() < branches::UNDECIDED);
+            assert!(!branch.path.is_empty() && (1..=2).contains(&branch.turns.len()), "{branch:?}");
+        }
+        assert_eq!(SelfPlayGame { branches: Vec::new(), ..game }, plain);
+    }
+}
+
+#[test]
+fn a_fit_learns_from_a_branch_as_from_a_game_with_its_moves() {
+    let lines: Vec<Line> = branching(1).into_iter().flat_map(|game| Line::all(game).skip(1)).collect();
+    let targets = |line: &Line| -> Vec<_> {
+        samples(Rule::Renju, line).into_iter().map(|sample| (sample.ply, sample.target)).collect()
+    };
+    assert!(lines.len() > 10);
+    for line in lines {
+        let (first, scored) = line.scored();
+        let turns =
+            line.moves().take(first).map(SelfPlayTurn::unscored).chain(scored.iter().cloned()).collect();
+        let game = SelfPlayGame { opening: first as u8, turns, ..(*line.game).clone() };
+        assert_eq!(targets(&line), targets(&Line::of(game)));
+        // The search asked the network about the branch's position, so no four or quick win settles it.
+        assert_eq!(usize::from(targets(&line)[0].0), first);
     }
 }
 
@@ -107,8 +151,15 @@ fn a_target_looks_past_the_score_of_a_forced_block() {
     let target_of_four = |ply: usize, score| {
         let mut turns: Vec<_> = position.moves().iter().copied().map(SelfPlayTurn::unscored).collect();
         turns[ply].best.score = score;
-        let game = SelfPlayGame { number: 1, size: position.size(), opening: 6, turns, outcome: None };
-        samples(Rule::Freestyle, &game)[0].target.unwrap()
+        let game = SelfPlayGame {
+            number: 1,
+            size: position.size(),
+            opening: 6,
+            turns,
+            outcome: None,
+            branches: Vec::new(),
+        };
+        samples(Rule::Freestyle, &Line::of(game))[0].target.unwrap()
     };
     assert!((target_of_four(block, -400) - 0.5).abs() < 1e-6);
     assert!(target_of_four(last, 400) > 0.7);
@@ -135,7 +186,8 @@ fn the_validation_sets_rank_the_shipped_weights_above_the_hand_set_tables() {
 #[test]
 fn games_of_each_size_are_held_out() {
     let held_out = Samples::new(Rule::Freestyle, some_games(Rule::Freestyle, 260)).held_out;
-    let square = held_out.iter().filter(|side_samples| side_samples.game.size == Size::default()).count();
+    let square =
+        held_out.iter().filter(|side_samples| side_samples.line.game.size == Size::default()).count();
     assert!(0 < square && square < held_out.len(), "{square} of {}", held_out.len());
 }
 
@@ -200,7 +252,7 @@ fn a_file_of_version_1_takes_more_games() {
     assert!(batch.run(batch.adopt(&path).unwrap(), |_, _| Continue(())).unwrap().is_continue());
     let after = read_games(&path).unwrap().1;
     assert!(after.len() == 5 && after.starts_with(&before) && after[4].outcome.is_some());
-    assert!(fs::read(&path).unwrap().starts_with(b"TENGEN-G\x02"));
+    assert!(fs::read(&path).unwrap().starts_with(b"TENGEN-G\x03"));
 }
 
 #[test]
@@ -215,6 +267,27 @@ fn games_of_version_2_still_open() {
         games.iter().map(outline).collect::<Vec<_>>(),
         ["15x15 4 79 j2 8191 44 Win(Black)", "9x12 9 62 c9 1 127 Draw"]
     );
+}
+
+#[test]
+fn games_of_version_3_still_open() {
+    let (rule, games) = read_games(&fixture("standard-v3.games")).unwrap();
+    assert_eq!((rule, games[0].branches.len(), games[1].branches.len()), (Rule::Standard, 6, 0));
+    let SelfPlayBranch { ply, path, turns } = &games[0].branches[5];
+    let path: String = path.iter().map(Point::to_string).collect();
+    let turns: Vec<_> = turns.iter().map(|turn| format!("{} {}", turn.played, turn.best.score)).collect();
+    assert_eq!(format!("{ply} {path} {}", turns.join(" ")), "22 e3c6b7f3g2c9 c8 96 d4 -68");
+}
+
+#[test]
+fn a_branch_that_does_not_fit_its_game_is_refused() {
+    let refusal = |change: fn(&mut SelfPlayGame)| {
+        let mut file = SelfPlayFile::from_bytes(&fs::read(fixture("standard-v3.games")).unwrap()).unwrap();
+        change(&mut file.games[0]);
+        SelfPlayFile::from_bytes(&file.to_bytes()).unwrap_err().root_cause().to_string()
+    };
+    assert!(refusal(|game| game.branches[0].ply = 400).contains("a branch after its end"));
+    assert!(refusal(|game| game.branches[5].path[0] = game.turns[0].played).contains("on no empty cell"));
 }
 
 /// The value of one position, and its two likeliest moves.

@@ -56,21 +56,21 @@ fn loss<S: Simd>(
     simd: S,
     rule: Rule,
     network: Option<&Arc<Network>>,
-    SideSamples { game, samples }: &SideSamples,
+    SideSamples { line, samples }: &SideSamples,
 ) -> Loss {
-    let mut board = Board::new(simd, &Position::new(rule, game.size));
+    let mut board = Board::new(simd, &Position::new(rule, line.game.size));
     let (mut evaluator, mut loss) = (Evaluator::new(network, &board), Loss::default());
     for sample in samples {
         let ply = usize::from(sample.ply);
-        game.turns[board.ply()..ply].iter().for_each(|turn| board.make(turn.played));
+        line.moves().take(ply).skip(board.ply()).for_each(|point| board.make(point));
         if let Some(target) = sample.target {
             loss.add_value(evaluator.value(&mut board) as f32 / score::UNIT as f32, target);
         }
-        let (cells, mut odds) = (choices(&mut board, &game.turns[ply]), Vec::new());
+        let (cells, mut odds) = (choices(&mut board, line.turn(ply)), Vec::new());
         evaluator.policy(&mut board, &cells, |_, policy| odds.push(policy as f32 / POLICY_UNIT as f32));
         loss.add_policy(
             &mut odds,
-            cells.iter().take_while(|&point| point != game.turns[ply].best.point).count(),
+            cells.iter().take_while(|&point| point != line.turn(ply).best.point).count(),
         );
     }
     loss

@@ -9,13 +9,16 @@ use crate::record::{ReadOptions, Record};
 
 pub const NAME: &str = "self-play games";
 pub const MAGIC: &[u8; 8] = b"TENGEN-G";
-/// Version 1 is the same without rivals or outcomes.
-pub const VERSION: u8 = 2;
+/// Version 2 is the same without branches, and version 1 also without rivals or outcomes.
+pub const VERSION: u8 = 3;
 /// The magic, the version, the rule and the fingerprint of the set-up.
 pub const HEADER: usize = MAGIC.len() + 2 + 4;
 const CELL_BITS: u32 = 9;
+const CELL_MASK: u32 = (1 << CELL_BITS) - 1;
 /// In place of the cell played, it marks a rival of the move before. No board has so many cells.
-const RIVAL: u32 = (1 << CELL_BITS) - 1;
+const RIVAL: u32 = CELL_MASK;
+/// In the same place, it starts a branch.
+const BRANCH: u32 = CELL_MASK - 1;
 /// Scores are stored in 14 bits. This one stands for a forced win.
 pub const CERTAIN: i32 = 8191;
 const OUTCOMES: [Option<Outcome>; 4] =
@@ -43,6 +46,18 @@ pub struct SelfPlayTurn {
     pub rivals: Box<[ScoredMove]>,
 }
 
+/// A position that a search of a self-play game looked at, and a few scored moves from there.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SelfPlayBranch {
+    /// How many of the game's moves come before it.
+    pub ply: usize,
+    /// The moves from there to the position. They have no score.
+    pub path: Box<[Point]>,
+    /// The moves that were searched.
+    pub turns: Box<[SelfPlayTurn]>,
+}
+
 /// A game that the trainer played against itself, with the scores that it learns from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -57,6 +72,8 @@ pub struct SelfPlayGame {
     pub turns: Vec<SelfPlayTurn>,
     /// None if it was not played out, or not recorded.
     pub outcome: Option<Outcome>,
+    /// Lines that leave the game, for the trainer to learn from.
+    pub branches: Vec<SelfPlayBranch>,
 }
 
 /// The content of a file that `tengen train` writes.
@@ -127,10 +144,18 @@ impl SelfPlayGame {
         let word = |played: u32, ScoredMove { point, score }: ScoredMove| {
             played | cell(point) << CELL_BITS | (score.clamp(-CERTAIN, CERTAIN) as u32) << (2 * CELL_BITS)
         };
+        let add_turns = |moves: &mut Vec<u32>, turns: &[SelfPlayTurn]| {
+            for turn in turns {
+                moves.push(word(cell(turn.played), turn.best));
+                moves.extend(turn.rivals.iter().map(|&rival| word(RIVAL, rival)));
+            }
+        };
         let mut moves = Vec::new();
-        for turn in &self.turns {
-            moves.push(word(cell(turn.played), turn.best));
-            moves.extend(turn.rivals.iter().map(|&rival| word(RIVAL, rival)));
+        add_turns(&mut moves, &self.turns);
+        for SelfPlayBranch { ply, path, turns } in &self.branches {
+            moves.push(BRANCH | (*ply as u32) << CELL_BITS | (path.len() as u32) << (2 * CELL_BITS));
+            moves.extend(path.iter().map(|&point| word(cell(point), ScoredMove { point, score: 0 })));
+            add_turns(&mut moves, turns);
         }
         let outcome = OUTCOMES.iter().position(|&known| known == self.outcome).unwrap_or(0);
         let facts = [self.size.width() as u8, self.size.height() as u8, self.opening, outcome as u8];
@@ -159,11 +184,15 @@ impl SelfPlayGame {
         )?;
         let size = Size::new(usize::from(*width), usize::from(*height))
             .ok_or_else(|| Error::malformed("its size is impossible"))?;
+        let (own, branches) = moves.split_at(moves.iter().position(starts_branch).unwrap_or(moves.len()));
+        let turns = read_turns(own, size, Bitboard::EMPTY)?;
+        let branches = branches.chunk_by(|_, next| !starts_branch(next));
         let game = Self {
             number: u32::from_le_bytes(*number),
             size,
             opening: *opening,
-            turns: read_turns(moves, size)?,
+            branches: branches.map(|words| read_branch(words, size, &turns)).collect::<Result<_, _>>()?,
+            turns,
             outcome: *OUTCOMES
                 .get(usize::from(*outcome))
                 .ok_or_else(|| Error::malformed("its outcome is impossible"))?,
@@ -172,11 +201,25 @@ impl SelfPlayGame {
     }
 }
 
-fn read_turns(words: &[[u8; 4]], size: Size) -> Result<Vec<SelfPlayTurn>, Error> {
-    let (mut turns, mut taken) = (Vec::new(), Bitboard::EMPTY);
-    for words in words.chunk_by(|_, &next| u32::from_le_bytes(next) & RIVAL == RIVAL) {
+fn starts_branch(word: &[u8; 4]) -> bool {
+    u32::from_le_bytes(*word) & CELL_MASK == BRANCH
+}
+
+fn read_branch(words: &[[u8; 4]], size: Size, game: &[SelfPlayTurn]) -> Result<SelfPlayBranch, Error> {
+    let start = u32::from_le_bytes(words[0]);
+    let (ply, length) = ((start >> CELL_BITS & CELL_MASK) as usize, (start >> (2 * CELL_BITS)) as usize);
+    ensure(ply <= game.len(), "it has a branch after its end")?;
+    let mut path = read_turns(&words[1..], size, game[..ply].iter().map(|turn| turn.played).collect())?;
+    ensure(length <= path.len(), "it has a branch that is cut short")?;
+    let turns = path.split_off(length).into();
+    Ok(SelfPlayBranch { ply, path: path.iter().map(|turn| turn.played).collect(), turns })
+}
+
+fn read_turns(words: &[[u8; 4]], size: Size, mut taken: Bitboard) -> Result<Vec<SelfPlayTurn>, Error> {
+    let mut turns = Vec::new();
+    for words in words.chunk_by(|_, &next| u32::from_le_bytes(next) & CELL_MASK == RIVAL) {
         let point = |bits: u32| {
-            let cell = (bits & RIVAL) as usize;
+            let cell = (bits & CELL_MASK) as usize;
             let point = Point::at(cell % size.width(), (cell / size.width()).min(size.height()));
             ensure(size.contains(point) && !taken.contains(point), "it has a move on no empty cell")?;
             Ok::<_, Error>(point)

@@ -14,13 +14,11 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::source::read_file;
 use crate::app::atomic_file::save;
+use crate::app::train::{Extras, Purpose};
 use crate::evaluate::Weights;
 use crate::game::Rule;
 use crate::grid::Size;
 use crate::platform::threads::STACK_BYTES;
-
-/// How near the best move a rival must come to be scored in self-play.
-const MARGIN: i32 = 60;
 
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
@@ -87,6 +85,23 @@ struct GameArgs {
     /// Fixes the openings and every other random choice
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+}
+
+/// What self-play scores besides a game's own moves.
+#[derive(Args)]
+struct ExtraArgs {
+    /// Also score the moves that come within this of the best, as a richer target for the policy
+    #[arg(long, value_name = "SCORE", default_value_t = 60, value_parser = value_parser!(i32).range(0..=1000))]
+    margin: i32,
+    /// Also score about this many positions from inside each search. Try 3 for a network that is already strong
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(0..=100))]
+    branches: u32,
+}
+
+impl ExtraArgs {
+    fn purpose(&self) -> Purpose {
+        Purpose::Games(Extras { margin: self.margin, branches: self.branches })
+    }
 }
 
 /// Weights by the name that a user gives them: a file, `embedded`, or `none` for the hand-set tables.

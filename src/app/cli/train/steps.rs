@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 
-use super::{GameArgs, MARGIN, bar, load, parse_keep, parse_rate, save};
+use super::{ExtraArgs, GameArgs, bar, load, parse_keep, parse_rate, save};
 use crate::app::arena::Shard;
 use crate::app::atomic_file::AtomicFile;
 use crate::app::stderr::tell;
@@ -50,14 +50,13 @@ pub struct Play {
     /// Each move ends with the iteration that reaches this many nodes
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
-    /// Also score the moves that come within this of the best, as a richer target for the policy
-    #[arg(long, value_name = "SCORE", default_value_t = MARGIN, value_parser = value_parser!(i32).range(0..=1000))]
-    margin: i32,
+    #[command(flatten)]
+    extras: ExtraArgs,
 }
 
 impl Play {
     pub fn run(self) -> Result<()> {
-        self.batch.run(Purpose::Games { margin: self.margin }, self.games, self.nodes)
+        self.batch.run(self.extras.purpose(), self.games, self.nodes)
     }
 }
 

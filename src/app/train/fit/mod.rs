@@ -29,8 +29,8 @@ use super::samples::{Samples, SideSamples};
 use crate::evaluate::Weights;
 use crate::platform::simd::{Isa, Simd, dispatch};
 
-/// The games in a batch, each as one colour saw it.
-const BATCH: usize = 64;
+/// About the positions in a batch. It holds whole lines, each as one colour saw it.
+const BATCH: usize = 1400;
 const WARM_UP_STEPS: f32 = 30.0;
 /// See [`Pass::run`].
 const POLICY_GRAIN: f32 = 0.02;
@@ -86,14 +86,16 @@ impl Fit<'_> {
 
         let mut order: Vec<&SideSamples> = samples.training.iter().collect();
         let held_out: Vec<&SideSamples> = samples.held_out.iter().collect();
-        let scale = order.len() as f32 / (BATCH * samples.counts()[0]) as f32;
-        let (mut done, total) = (0, order.len().div_ceil(BATCH) as u64 * u64::from(self.epochs));
+        let per_line = samples.counts()[0] as f32 / order.len() as f32;
+        let lines = (BATCH as f32 / per_line).ceil() as usize;
+        let scale = (lines as f32 * per_line).recip();
+        let (mut done, total) = (0, order.len().div_ceil(lines) as u64 * u64::from(self.epochs));
         let mut weights = vec![0.0; parameters.len()];
         parameters.write(&mut weights);
         let start = weights.clone();
         for _ in 0..self.epochs {
             order.shuffle(&mut rng);
-            for batch in order.chunks(BATCH) {
+            for batch in order.chunks(lines) {
                 run_batch(&weights, batch, &mut lanes, Some(POLICY_GRAIN));
                 let fall = 0.5 + 0.5 * (PI * done as f32 / total as f32).cos();
                 done += 1;

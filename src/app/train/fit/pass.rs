@@ -1,4 +1,4 @@
-//! One colour's positions of a game through the network: its loss, and the gradient of that.
+//! One colour's positions of a line through the network: its loss, and the gradient of that.
 
 use super::model::Model;
 use super::reader::Reader;
@@ -43,7 +43,7 @@ impl<S: Simd> Pass<S> {
                 gradients[outputs.bias] += gradients[at];
             }
             let (turn, points) =
-                (&side.game.turns[usize::from(sample.ply)], &features.points[question.choices.clone()]);
+                (side.line.turn(sample.ply.into()), &features.points[question.choices.clone()]);
             let place = |point| points.binary_search(&point).expect("every rated move is a choice");
             let range = outputs.policies.slice(question.choices.clone()).range();
             let errors = &mut gradients[range.clone()];

@@ -1,4 +1,4 @@
-//! One colour's positions of a game, as the network sees them.
+//! One colour's positions of a line, as the network sees them.
 //!
 //! A move changes few cells. So a cell is listed once for each run of samples through which it stays the
 //! same, and the fit works on it once and not once for each sample.
@@ -70,20 +70,21 @@ impl<S: Simd> Reader<S> {
     }
 
     #[inline(always)]
-    pub fn read(&mut self, SideSamples { game, samples }: &SideSamples) -> Features {
-        let (board, mut out) = (self.empty_board(game.size), Features::default());
+    pub fn read(&mut self, SideSamples { line, samples }: &SideSamples) -> Features {
+        let size = line.game.size;
+        let (board, mut out) = (self.empty_board(size), Features::default());
         out.cells.push(Member { group: 0, moments: 0..0 });
         let (mut cells, mut stale): (Plane<u16>, _) = (plane(0), board.empty());
         for (now, sample) in samples.iter().enumerate() {
-            for turn in &game.turns[board.ply()..sample.ply.into()] {
-                board.make(turn.played);
-                stale |= seen_by(board.scan(), turn.played);
+            for point in line.moves().take(sample.ply.into()).skip(board.ply()) {
+                board.make(point);
+                stale |= seen_by(board.scan(), point);
             }
             // A foul can come and go while its lines stay the same, so its cell lasts for one question.
             let mut fouls = Vec::new();
             features::fouls(board, |point, row| fouls.push((point, row)));
             let fouled: Bitboard = fouls.iter().map(|foul| foul.0).collect();
-            for point in (stale | fouled).iter().filter(|&point| game.size.contains(point)) {
+            for point in (stale | fouled).iter().filter(|&point| size.contains(point)) {
                 let old = std::mem::take(&mut cells[slot(point, 0)]);
                 out.cells[usize::from(old)].moments.end = now;
                 if board.scan().is_empty(point) {
@@ -94,9 +95,9 @@ impl<S: Simd> Reader<S> {
             for (point, row) in fouls {
                 out.foul_cells.push(Link::new(cells[slot(point, 0)].into(), [row]));
                 out.foul_regions
-                    .push(Link::new(now * features::REGIONS + features::region(point, game.size), [row]));
+                    .push(Link::new(now * features::REGIONS + features::region(point, size), [row]));
             }
-            let choices = choices(board, &game.turns[usize::from(sample.ply)]);
+            let choices = choices(board, line.turn(sample.ply.into()));
             out.add_question(board, &cells, choices);
         }
         out

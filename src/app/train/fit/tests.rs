@@ -84,11 +84,10 @@ fn the_integer_network_agrees_with_the_float_one() {
             let outputs = Model { tape: &mut tape, rule, us: side_samples.color() }.forward(&mut features);
             let asked = side_samples.samples.iter().zip(&features.questions);
             for ((sample, question), value) in asked.zip(&tape.values[outputs.values.range()]) {
-                let moves: Vec<_> =
-                    side_samples.game.turns[..sample.ply.into()].iter().map(|turn| turn.played).collect();
+                let moves: Vec<_> = side_samples.line.moves().take(sample.ply.into()).collect();
                 let mut board = Board::new(
                     Portable,
-                    &Position::from_points(rule, side_samples.game.size, &moves).unwrap(),
+                    &Position::from_points(rule, side_samples.line.game.size, &moves).unwrap(),
                 );
                 let mut evaluator = Evaluator::new(Some(&network), &board);
                 compare(

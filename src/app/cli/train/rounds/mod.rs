@@ -21,7 +21,7 @@ use round::Round;
 use share::Share;
 
 use super::score::read_validation;
-use super::{GameArgs, MARGIN, load, load_file, matches, parse_keep, parse_rate};
+use super::{ExtraArgs, GameArgs, load, load_file, matches, parse_keep, parse_rate};
 use crate::app::arena::{Shard, Sprt};
 use crate::app::cli::tournament::parse_sprt;
 use crate::app::stderr::tell;
@@ -62,9 +62,8 @@ pub struct Rounds {
     /// Nodes for each move of self-play
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = value_parser!(u32).range(1..))]
     nodes: u32,
-    /// Self-play also scores the moves that come within this of the best
-    #[arg(long, value_name = "SCORE", default_value_t = MARGIN, value_parser = value_parser!(i32).range(0..=1000))]
-    margin: i32,
+    #[command(flatten)]
+    extras: ExtraArgs,
 
     /// A fit uses the games of this many of its rule's rounds
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u16).range(1..))]

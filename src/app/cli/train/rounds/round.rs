@@ -11,7 +11,7 @@ use crate::app::arena::{Pairs, SprtVerdict};
 use crate::app::atomic_file::save;
 use crate::app::cli::train::{load_file, matches, steps};
 use crate::app::stderr::tell;
-use crate::app::train::{Effort, Fit, Gate, Player, Purpose, SelfPlay, Starts};
+use crate::app::train::{Effort, Fit, Gate, Player, SelfPlay, Starts};
 use crate::evaluate::Weights;
 use crate::game::Rule;
 use crate::grid::Size;
@@ -73,7 +73,7 @@ impl<'a> Round<'a> {
     /// Plays this machine's games. `go_on` is asked after each.
     pub fn play(&self, go_on: impl Fn() -> ControlFlow<()> + Sync) -> Result<ControlFlow<()>> {
         let Self { run: Run { args, folder, .. }, rule, sizes, seed, .. } = *self;
-        let (weights, purpose) = (self.holder.as_ref(), Purpose::Games { margin: args.margin });
+        let (weights, purpose) = (self.holder.as_ref(), args.extras.purpose());
         let (nodes, games, shard) = (args.nodes.into(), args.games, args.shard);
         let batch = SelfPlay { rule, sizes, weights, purpose, nodes, seed, games, shard };
         let path = folder.games(self.number, shard);

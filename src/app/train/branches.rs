@@ -1,0 +1,31 @@
+//! Short games from positions inside a search's tree.
+//!
+//! A search asks the network mostly about positions after poor moves, which a good game never reaches. A network
+//! that has learned only from games misjudges those.
+
+use super::player::Seat;
+use crate::evaluate::score;
+use crate::game::Position;
+use crate::grid::Point;
+use crate::record::{SelfPlayBranch, SelfPlayTurn};
+
+/// A game branches only while its score is within this. Beyond it, a better value seldom changes the result.
+pub const UNDECIDED: i32 = 400;
+/// The most in one game. It keeps long draws from taking the time, and a game's record within its 65,535 words.
+pub const MOST: usize = 200;
+/// The moves that are searched. The second gives the first its hindsight.
+const TURNS: usize = 2;
+
+/// Plays on from the end of the path. A branch that the rules refuse is none.
+pub fn play(seat: &mut Seat<'_>, from: &Position, path: Vec<Point>) -> Option<SelfPlayBranch> {
+    let (mut position, mut turns) = (from.clone(), Vec::new());
+    path.iter().try_for_each(|&point| position.play(point).map(drop)).ok()?;
+    while turns.len() < TURNS && position.outcome().is_none() {
+        let rated = seat.think(&position);
+        turns.push(SelfPlayTurn { played: rated[0].point, best: rated[0], rivals: rated[1..].into() });
+        if score::is_forced(rated[0].score) || position.play(rated[0].point).is_err() {
+            break;
+        }
+    }
+    Some(SelfPlayBranch { ply: from.moves().len(), path: path.into(), turns: turns.into() })
+}
