@@ -8,8 +8,8 @@ use std::fs;
 use program::{command, run, tengen};
 use serde_json::{Value, json};
 
-/// White ignores an open three with move 6. Black then makes five.
-const PLANTED: &str = "h8 i9 i8 h9 j8 a1 g8 f8 k8";
+/// White, who stands well, ignores an open three with move 6. Black then makes five.
+const PLANTED: &str = "c3 e5 d3 f6 e3 a1 f3 g3 b3";
 
 fn review(game: &str) -> Vec<Value> {
     let run = run(&mut command("review - --nodes 8000 --json"), game.as_bytes());
@@ -29,7 +29,7 @@ fn a_planted_blunder_is_found_and_the_rest_is_not_blamed() {
     let blunder = &moves[5];
     assert_eq!([&blunder["move"], &blunder["mistake"]], ["a1", "blunder"], "{blunder}");
     assert!(blunder["win_rate"] == 0.0 && blunder["allowed_win"]["proven"] == true, "{blunder}");
-    assert!(["g8", "k8"].contains(&blunder["best"].as_str().unwrap()), "{blunder}");
+    assert!(["b3", "f3"].contains(&blunder["best"].as_str().unwrap()), "{blunder}");
     assert_eq!(flagged(&moves[5..], "mistake"), [6]);
     assert_eq!(flagged(&moves[5..], "allowed_win"), [6]);
     assert_eq!(flagged(&moves[5..], "win"), [7, 9]);
