@@ -90,7 +90,7 @@ impl Engine {
             budget: &budget,
             lines,
             margin: 0,
-            sample_every: None,
+            note_every: None,
             barred,
             helpers: &self.helpers,
         };

@@ -36,7 +36,7 @@ pub struct Search<'a> {
     /// With one line, also score the few moves that come within this of the best. Training learns from them.
     pub margin: i32,
     /// Also note one in this many of the positions that the network is asked about, for training.
-    pub sample_every: Option<NonZeroU64>,
+    pub note_every: Option<NonZeroU64>,
     /// Moves not to play.
     pub barred: Bitboard,
     /// The threads beyond the caller's own.
@@ -56,9 +56,9 @@ pub struct SearchResult {
     pub nodes: u64,
     /// Those of them made by the leaves' search by fours, once the search has ended.
     pub four_nodes: u64,
-    /// The line to each position that was [noted](Search::sample_every), once the search has ended.
+    /// The line to each position that was [noted](Search::note_every), once the search has ended.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the trainer reads it"))]
-    pub samples: Vec<Vec<Point>>,
+    pub noted: Vec<Vec<Point>>,
 }
 
 impl SearchResult {
@@ -136,8 +136,8 @@ impl Search<'_> {
         };
         let nodes = workers.iter().map(|worker| worker.nodes).sum();
         let four_nodes = workers.iter().map(|worker| worker.four_nodes).sum();
-        let samples = workers.into_iter().flat_map(|worker| worker.samples).collect();
-        SearchResult { nodes, four_nodes, samples, ..result }
+        let noted = workers.into_iter().flat_map(|worker| worker.noted).collect();
+        SearchResult { nodes, four_nodes, noted, ..result }
     }
 
     /// One best move, by Lazy SMP: every thread searches the whole root, and they meet only in the table.

@@ -46,7 +46,7 @@ impl Searcher {
             budget,
             lines,
             margin: 0,
-            sample_every: None,
+            note_every: None,
             barred: Bitboard::EMPTY,
             helpers: &self.helpers,
         };

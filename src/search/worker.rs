@@ -55,9 +55,9 @@ pub struct Worker<'a, S> {
     /// Once set, every score returned is meaningless.
     pub aborted: bool,
     /// The lines to some of the positions that the network was asked about.
-    pub samples: Vec<Vec<Point>>,
-    sample_every: u64,
-    until_sample: u64,
+    pub noted: Vec<Vec<Point>>,
+    note_every: u64,
+    until_note: u64,
     /// How many of `nodes` the shared count includes.
     reported: u64,
     next_check: u64,
@@ -68,7 +68,7 @@ pub struct Worker<'a, S> {
 impl<'a, S: Simd> Worker<'a, S> {
     pub fn new(simd: S, search: &Search<'a>, histories: &'a mut Histories, shared: &'a Shared) -> Self {
         let board = Board::new(simd, search.position);
-        let sample_every = search.sample_every.map_or(u64::MAX, NonZeroU64::get);
+        let note_every = search.note_every.map_or(u64::MAX, NonZeroU64::get);
         Self {
             evaluator: Evaluator::new(search.network, &board),
             board,
@@ -82,9 +82,9 @@ impl<'a, S: Simd> Worker<'a, S> {
             nodes: 0,
             four_nodes: 0,
             aborted: false,
-            samples: Vec::new(),
-            sample_every,
-            until_sample: sample_every,
+            noted: Vec::new(),
+            note_every,
+            until_note: note_every,
             reported: 0,
             next_check: 0,
             budget: search.budget,
@@ -111,17 +111,17 @@ impl<'a, S: Simd> Worker<'a, S> {
         if let Some(entry) = entry {
             return entry.value;
         }
-        self.until_sample -= 1;
-        if self.until_sample == 0 {
-            self.take_sample();
+        self.until_note -= 1;
+        if self.until_note == 0 {
+            self.note_position();
         }
         self.evaluator.value(&mut self.board)
     }
 
     #[cold]
-    fn take_sample(&mut self) {
-        self.until_sample = self.sample_every;
-        self.samples.push((1..=self.board.ply()).filter_map(|ply| self.board.history(ply).1).collect());
+    fn note_position(&mut self) {
+        self.until_note = self.note_every;
+        self.noted.push((1..=self.board.ply()).filter_map(|ply| self.board.history(ply).1).collect());
     }
 
     /// The nodes of all threads so far.

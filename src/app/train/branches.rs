@@ -3,7 +3,7 @@
 //! A search asks the network mostly about positions after poor moves, which a good game never reaches. A network
 //! that has learned only from games misjudges those.
 
-use super::player::Seat;
+use super::player::{Seat, Thought};
 use crate::evaluate::score;
 use crate::game::Position;
 use crate::grid::Point;
@@ -21,9 +21,9 @@ pub fn play(seat: &mut Seat<'_>, from: &Position, path: Vec<Point>) -> Option<Se
     let (mut position, mut turns) = (from.clone(), Vec::new());
     path.iter().try_for_each(|&point| position.play(point).map(drop)).ok()?;
     while turns.len() < TURNS && position.outcome().is_none() {
-        let rated = seat.think(&position);
-        turns.push(SelfPlayTurn { played: rated[0].point, best: rated[0], rivals: rated[1..].into() });
-        if score::is_forced(rated[0].score) || position.play(rated[0].point).is_err() {
+        let Thought { best, rivals, .. } = seat.think(&position);
+        turns.push(SelfPlayTurn { played: best.point, best, rivals });
+        if score::is_forced(best.score) || position.play(best.point).is_err() {
             break;
         }
     }

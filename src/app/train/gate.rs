@@ -106,7 +106,7 @@ fn play(players: [&Player; 2], effort: Effort, mut position: Position) -> Outcom
         if let Some(outcome) = position.outcome() {
             return outcome;
         }
-        let ScoredMove { point, score } = seats[position.to_move()].think(&position)[0];
+        let ScoredMove { point, score } = seats[position.to_move()].think(&position).best;
         if score >= score::FORCED || (score >= DECIDED && last_score <= -DECIDED) {
             return Outcome::Win(position.to_move());
         }

@@ -41,10 +41,8 @@ pub enum Effort {
     Nodes(u64),
     /// Spend this many nodes, even on a forced move, since the score is wanted too.
     Analysis(u64),
-    /// Stop after this long.
-    Time(Duration),
-    /// Share out a game's time, as under a manager, with at most this much for one move.
-    Clock { game: Duration, per_move: Option<Duration> },
+    /// As under a manager: at most this long for one move, and a share of a time for the whole game.
+    Time { per_move: Option<Duration>, game: Option<Duration> },
 }
 
 impl Effort {
@@ -59,9 +57,13 @@ impl Effort {
             Self::Thrifty(nodes) if decided_for >= 2 => about(nodes.div_ceil(THRIFT)),
             Self::About(nodes) | Self::Thrifty(nodes) => about(nodes),
             Self::Nodes(nodes) | Self::Analysis(nodes) => Budget::new(HardLimits::new(None, Some(nodes))),
-            Self::Time(time) => Budget::new(HardLimits::new(Some(time), None)),
-            Self::Clock { game, per_move } => Budget::new(HardLimits::new(per_move, None))
-                .with_clock(game.saturating_sub(spent), Duration::ZERO),
+            Self::Time { per_move, game } => {
+                let budget = Budget::new(HardLimits::new(per_move, None));
+                match game {
+                    Some(game) => budget.with_clock(game.saturating_sub(spent), Duration::ZERO),
+                    None => budget,
+                }
+            }
         };
         Budget { spare_time: !matches!(self, Self::Analysis(_)), ..budget }
     }
@@ -70,7 +72,7 @@ impl Effort {
     fn nodes(self) -> u64 {
         match self {
             Self::About(nodes) | Self::Thrifty(nodes) | Self::Nodes(nodes) | Self::Analysis(nodes) => nodes,
-            Self::Time(_) | Self::Clock { .. } => {
+            Self::Time { .. } => {
                 let budget = self.budget(0, Duration::ZERO);
                 budget.planned.or(budget.hard.time).unwrap_or_default().div_duration_f64(NODE_TIME) as u64
             }
@@ -79,7 +81,7 @@ impl Effort {
 
     /// The time that about this many nodes take.
     pub fn time_of(nodes: u32) -> Self {
-        Self::Time(NODE_TIME * nodes)
+        Self::Time { per_move: Some(NODE_TIME * nodes), game: None }
     }
 }
 
@@ -104,9 +106,9 @@ impl Player {
         let bytes = effort.nodes().saturating_mul(32).clamp(1 << 14, 1 << 26);
         Seat {
             margin: 0,
-            sample_every: None,
-            samples: Vec::new(),
+            note_every: None,
             player: self,
+            isa: Isa::default(),
             effort,
             table: TranspositionTable::new(bytes as usize),
             histories: [Histories::new()],
@@ -121,7 +123,7 @@ impl Player {
         let mut openings = random_openings(rule, size, OPENING_STONES, rng.random()).take(OPENING_TRIES);
         let first = openings.next().unwrap_or_else(|| Position::new(rule, size));
         if balanced {
-            openings.find(|opening| seat.think(opening)[0].score.abs() <= BALANCED).unwrap_or(first)
+            openings.find(|opening| seat.think(opening).best.score.abs() <= BALANCED).unwrap_or(first)
         } else {
             first
         }
@@ -132,10 +134,9 @@ impl Player {
 pub struct Seat<'a> {
     /// As in [`Search`].
     pub margin: i32,
-    pub sample_every: Option<NonZeroU64>,
-    /// Those of the last search.
-    pub samples: Vec<Vec<Point>>,
+    pub note_every: Option<NonZeroU64>,
     player: &'a Player,
+    isa: Isa,
     effort: Effort,
     table: TranspositionTable,
     histories: [Box<Histories>; 1],
@@ -143,9 +144,17 @@ pub struct Seat<'a> {
     spent: Duration,
 }
 
+/// What one search found.
+pub struct Thought {
+    pub best: ScoredMove,
+    /// The moves that come within the margin of it.
+    pub rivals: Box<[ScoredMove]>,
+    /// The line to each position that it [noted](Search::note_every).
+    pub noted: Vec<Vec<Point>>,
+}
+
 impl Seat<'_> {
-    /// The best move, and then any that come within the margin of it.
-    pub fn think(&mut self, position: &Position) -> Vec<ScoredMove> {
+    pub fn think(&mut self, position: &Position) -> Thought {
         self.table.next_generation();
         let search = Search {
             position,
@@ -155,15 +164,16 @@ impl Seat<'_> {
             budget: &self.effort.budget(self.decided_for, self.spent),
             lines: 1,
             margin: self.margin,
-            sample_every: self.sample_every,
+            note_every: self.note_every,
             barred: Bitboard::EMPTY,
             helpers: &Helpers::default(),
         };
-        let result = dispatch!(Isa::default(), |simd| search.run(simd, &mut self.histories, &mut |_| {}));
+        let result = dispatch!(self.isa, |simd| search.run(simd, &mut self.histories, &mut |_| {}));
         self.spent += search.budget.hard.start.elapsed();
-        self.decided_for = if result.lines[0].0.abs() >= DECIDED { self.decided_for + 1 } else { 0 };
-        self.samples = result.samples;
-        result.lines.iter().map(|(score, line)| ScoredMove { point: line[0], score: *score }).collect()
+        let scored = |(score, line): &(i32, Vec<Point>)| ScoredMove { point: line[0], score: *score };
+        let best = scored(&result.lines[0]);
+        self.decided_for = if best.score.abs() >= DECIDED { self.decided_for + 1 } else { 0 };
+        Thought { best, rivals: result.lines[1..].iter().map(scored).collect(), noted: result.noted }
     }
 }
 
@@ -189,7 +199,7 @@ mod tests {
     #[test]
     fn a_clock_gives_less_as_it_runs_down() {
         let seconds = Duration::from_secs;
-        let clock = Effort::Clock { game: seconds(180), per_move: Some(seconds(20)) };
+        let clock = Effort::Time { per_move: Some(seconds(20)), game: Some(seconds(180)) };
         let limits = [0, 120, 200].map(|spent| clock.budget(0, seconds(spent)).hard.time);
         assert_eq!(limits, [20, 10, 0].map(|most| Some(seconds(most))));
     }

@@ -1,5 +1,6 @@
 //! Games of Tengen against itself, with the search's score and choice at each move.
 
+use std::cell::LazyCell;
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -15,7 +16,7 @@ use super::adjudication::DrawAdjudicator;
 use super::branches;
 use super::games::{Foreign, SelfPlayWriter};
 use super::line::Line;
-use super::player::{Effort, Player, rng_for};
+use super::player::{Effort, Player, Thought, rng_for};
 use super::samples::samples;
 use crate::app::arena::Shard;
 use crate::evaluate::{Evaluator, Weights, policy_odds, score};
@@ -138,11 +139,16 @@ impl SelfPlay<'_> {
         size: Size,
         rng: &mut Pcg64,
     ) -> SelfPlayGame {
+        let seat_with_rivals = |effort| {
+            let mut seat = player.seat(effort);
+            seat.margin = extras.margin;
+            seat
+        };
+        let mut seat = seat_with_rivals(effort);
         // Branches have a memory of their own, so that the game is the same without them.
-        let (mut seat, mut aside) = (player.seat(effort), player.seat(Effort::About(self.nodes)));
-        (seat.margin, aside.margin) = (extras.margin, extras.margin);
+        let mut aside = LazyCell::new(|| seat_with_rivals(Effort::About(self.nodes)));
         // A search asks the network about as often as it was given nodes, since it finishes its iteration.
-        seat.sample_every =
+        seat.note_every =
             self.nodes.checked_div(extras.branches.into()).and_then(|nodes| NonZeroU64::new(nodes.max(1)));
         let mut branches = Vec::new();
         let mut position = player.opening(self.rule, size, rng.random_bool(BALANCED_GAMES), rng);
@@ -153,15 +159,15 @@ impl SelfPlay<'_> {
             if let Some(outcome) = position.outcome() {
                 break outcome;
             }
-            let rated = seat.think(&position);
-            let (best, explores) = (rated[0], rng.random_bool(EXPLORING_MOVES));
+            let Thought { best, rivals, noted } = seat.think(&position);
+            let explores = rng.random_bool(EXPLORING_MOVES);
             if best.score.abs() < branches::UNDECIDED {
-                let paths = seat.samples.drain(..).take(branches::MOST - branches.len());
+                let paths = noted.into_iter().take(branches::MOST - branches.len());
                 branches.extend(paths.filter_map(|path| branches::play(&mut aside, &position, path)));
             }
             let other = explores.then(|| dispatch!(Isa::default(), |s| explore(s, player, &position, rng)));
             let played = other.flatten().unwrap_or(best.point);
-            turns.push(SelfPlayTurn { played, best, rivals: rated[1..].into() });
+            turns.push(SelfPlayTurn { played, best, rivals });
             // The last five plies of a win need no evaluation, so there is nothing to learn from them.
             if best.score >= score::win_at(5) {
                 break Outcome::Win(position.to_move());
@@ -176,17 +182,17 @@ impl SelfPlay<'_> {
     /// A quick game, cut off at one of the positions that a fit would learn from. Only that one is scored.
     fn label(&self, player: &Player, size: Size, rng: &mut Pcg64) -> SelfPlayGame {
         let game = self.game(player, Effort::About(QUICK_NODES), Extras::default(), size, rng);
-        let valued =
-            samples(self.rule, &Line::of(game.clone())).into_iter().filter(|sample| sample.target.is_some());
+        let line = Line::of(game);
+        let valued = samples(self.rule, &line).into_iter().filter(|sample| sample.target.is_some());
         let opening = valued.filter_map(|sample| u8::try_from(sample.ply).ok()).choose(rng).unwrap_or(0);
-        let moves: Vec<Point> = game.turns[..opening.into()].iter().map(|turn| turn.played).collect();
+        let moves: Vec<Point> = line.moves().take(opening.into()).collect();
         let position = Position::from_points(self.rule, size, &moves).expect("the moves were just played");
-        let best = player.seat(Effort::Analysis(self.nodes)).think(&position)[0];
+        let best = player.seat(Effort::Analysis(self.nodes)).think(&position).best;
         let turns = moves
             .into_iter()
             .map(SelfPlayTurn::unscored)
             .chain([SelfPlayTurn { best, ..SelfPlayTurn::unscored(best.point) }]);
-        SelfPlayGame { opening, turns: turns.collect(), outcome: None, ..game }
+        SelfPlayGame { number: 0, size, opening, turns: turns.collect(), outcome: None, branches: Vec::new() }
     }
 }
 

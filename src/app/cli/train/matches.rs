@@ -53,9 +53,8 @@ impl Terms {
         let GameArgs { rule, ref size, seed } = self.game;
         let duration = |ms: u32| Duration::from_millis(ms.into());
         let effort = match (self.clock_ms.map(duration), self.time_ms.map(duration)) {
-            (Some(game), per_move) => Effort::Clock { game, per_move },
-            (None, Some(time)) => Effort::Time(time),
             (None, None) => Effort::Nodes(self.nodes),
+            (game, per_move) => Effort::Time { per_move, game },
         };
         let starts = match (&self.openings, size.as_slice()) {
             (None, sizes) => Starts::built_in(rule, sizes),
