@@ -12,6 +12,9 @@ use crate::platform::simd::Simd;
 use crate::sort::{Rank, Stencil, Threat};
 
 const BESIDE: Stencil = Stencil::new(1, 2);
+/// The margins of pruning count from the window, but from no further out than this. It is not tuned with the other
+/// numbers, since games hardly tell how soon a win is proven.
+const DECIDED: i32 = 600;
 
 impl<S: Simd> Worker<'_, S> {
     /// The score of a null-window node whose moves need not be tried. `raw` is its value before correction.
@@ -34,6 +37,8 @@ impl<S: Simd> Worker<'_, S> {
         // The deeper the search that it came from, the less is left to doubt.
         let trusted = known.map_or(0, |entry| entry.depth * params.table_trust / 64);
         let (us, depth) = (self.board.to_move(), (depth - trusted).max(PLY / 2).min(depth));
+        // Values that are all winning differ mostly by noise. Pruning by those differences would hide the mate.
+        let level = alpha.clamp(-DECIDED, DECIDED);
         // Reverse futility: so far above the window that no search is likely to bring it back.
         let threat = self.board.best(!us);
         let threatened = i32::from(threat >= Rank::FourThree);
@@ -41,7 +46,7 @@ impl<S: Simd> Worker<'_, S> {
         let doubt = threatened * params.futility_threatened
             + i32::from(threat >= Rank::OpenFour) * params.futility_open_three
             + (value - raw).abs() * params.futility_doubt / 64;
-        if guess - margin - doubt > alpha {
+        if guess > alpha && guess - margin - doubt > level {
             return Some(guess - (guess - alpha - 1) * params.futility_discount.min(64) / 64);
         }
         // Razoring: so far below it that only a win by fours would help.
@@ -49,7 +54,7 @@ impl<S: Simd> Worker<'_, S> {
         let can_attack = self.board.best(us) >= Rank::ThreePlus && self.board.best(us) != Rank::Four;
         let margin = margin * if can_attack { 64 } else { params.razor_idle } / 64;
         let margin = margin + threatened * margin * params.razor_threatened / 64;
-        (guess + margin < alpha).then(|| self.win_by_fours().unwrap_or(guess))
+        (guess < alpha && guess + margin < level).then(|| self.win_by_fours().unwrap_or(guess))
     }
 
     /// The cells that build or break two lines at once, or lie by one of the last two stones.
