@@ -12,7 +12,7 @@ use crate::record::{SelfPlayBranch, SelfPlayTurn};
 /// A game branches only while its score is within this. Beyond it, a better value seldom changes the result.
 pub const UNDECIDED: i32 = 400;
 /// The most in one game. It keeps long draws from taking the time, and a game's record within its 65,535 words.
-pub const MOST: usize = 200;
+pub const MOST: usize = 400;
 /// The moves that are searched. The second gives the first its hindsight.
 const TURNS: usize = 2;
 

@@ -49,6 +49,8 @@ pub struct Extras {
     pub margin: i32,
     /// About this many [`branches`] from each search.
     pub branches: u32,
+    /// The nodes for each move of a branch, if not those of the game.
+    pub branch_nodes: Option<u64>,
 }
 
 /// What the nodes are spent on.
@@ -146,7 +148,8 @@ impl SelfPlay<'_> {
         };
         let mut seat = seat_with_rivals(effort);
         // Branches have a memory of their own, so that the game is the same without them.
-        let mut aside = LazyCell::new(|| seat_with_rivals(Effort::About(self.nodes)));
+        let branch_effort = Effort::About(extras.branch_nodes.unwrap_or(self.nodes));
+        let mut aside = LazyCell::new(|| seat_with_rivals(branch_effort));
         // A search asks the network about as often as it was given nodes, since it finishes its iteration.
         seat.note_every =
             self.nodes.checked_div(extras.branches.into()).and_then(|nodes| NonZeroU64::new(nodes.max(1)));

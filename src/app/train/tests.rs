@@ -71,7 +71,7 @@ fn self_play_resumes_after_a_torn_write_and_shards_add_up() {
 
 #[test]
 fn games_record_their_outcome_and_the_rivals_of_each_move() {
-    let purpose = Purpose::Games(Extras { margin: 80, branches: 0 });
+    let purpose = Purpose::Games(Extras { margin: 80, ..Extras::default() });
     let games = play(&SelfPlay { purpose, ..batch(Rule::Freestyle, 12) });
     for game in &games {
         let is_won = game.turns.last().unwrap().best.score == crate::record::formats::self_play::CERTAIN;
@@ -88,15 +88,15 @@ fn games_record_their_outcome_and_the_rivals_of_each_move() {
     }
 }
 
-fn branching(branches: u32) -> Vec<SelfPlayGame> {
+fn branching(branches: u32, branch_nodes: Option<u64>) -> Vec<SelfPlayGame> {
     let (purpose, weights) =
-        (Purpose::Games(Extras { margin: 60, branches }), Weights::embedded(Rule::Renju));
+        (Purpose::Games(Extras { margin: 60, branches, branch_nodes }), Weights::embedded(Rule::Renju));
     play(&SelfPlay { purpose, weights: Some(&weights), nodes: 300, ..batch(Rule::Renju, 6) })
 }
 
 #[test]
 fn branches_leave_undecided_positions_and_change_nothing_of_the_game() {
-    let (plain, few, many) = (branching(0), branching(1), branching(50));
+    let (plain, few, many) = (branching(0, None), branching(1, None), branching(50, Some(50)));
     let counts =
         [&plain, &few, &many].map(|games| games.iter().map(|game| game.branches.len()).max().unwrap());
     assert!(
@@ -113,8 +113,19 @@ fn branches_leave_undecided_positions_and_change_nothing_of_the_game() {
 }
 
 #[test]
+fn branch_nodes_change_the_scores_of_branches_and_not_where_they_start() {
+    let [usual, same, fewer] = [None, Some(300), Some(20)].map(|nodes| branching(1, nodes));
+    let starts = |games: &[SelfPlayGame]| -> Vec<_> {
+        games.iter().flat_map(|game| &game.branches).map(|branch| (branch.ply, branch.path.clone())).collect()
+    };
+    assert_eq!(usual, same);
+    assert_ne!(usual, fewer);
+    assert_eq!(starts(&usual), starts(&fewer));
+}
+
+#[test]
 fn a_fit_learns_from_a_branch_as_from_a_game_with_its_moves() {
-    let lines: Vec<Line> = branching(1).into_iter().flat_map(|game| Line::all(game).skip(1)).collect();
+    let lines: Vec<Line> = branching(1, None).into_iter().flat_map(|game| Line::all(game).skip(1)).collect();
     let targets = |line: &Line| -> Vec<_> {
         samples(Rule::Renju, line).into_iter().map(|sample| (sample.ply, sample.target)).collect()
     };

@@ -93,14 +93,18 @@ struct ExtraArgs {
     /// Also score the moves that come within this of the best, as a richer target for the policy
     #[arg(long, value_name = "SCORE", default_value_t = 60, value_parser = value_parser!(i32).range(0..=1000))]
     margin: i32,
-    /// Also score about this many positions from inside each search. Try 3 for a network that is already strong
+    /// Also score about this many positions from inside each search. It helps a network that is already strong
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(0..=100))]
     branches: u32,
+    /// The nodes for each move of a branch [default: as --nodes]
+    #[arg(long, value_name = "N", requires = "branches", value_parser = value_parser!(u64).range(1..))]
+    branch_nodes: Option<u64>,
 }
 
 impl ExtraArgs {
     fn purpose(&self) -> Purpose {
-        Purpose::Games(Extras { margin: self.margin, branches: self.branches })
+        let Self { margin, branches, branch_nodes } = *self;
+        Purpose::Games(Extras { margin, branches, branch_nodes })
     }
 }
 
