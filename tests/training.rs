@@ -105,6 +105,7 @@ fn training_goes_from_nothing_to_weights_that_play_and_resumes() {
     );
     assert!(!scratch.path().join("x").exists());
     scratch.tengen("train fit run/round-1.games --out x --keep 1").assert_refused("below 1");
+    scratch.tengen("train play x --branches 0 --branch-nodes 50").assert_refused("--branches of 1 or more");
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::sort::{Rank, Stencil, Threat};
 const BESIDE: Stencil = Stencil::new(1, 2);
 /// The margins of pruning count from the window, but from no further out than this. It is not tuned with the other
 /// numbers, since games hardly tell how soon a win is proven.
-const DECIDED: i32 = 600;
+const FURTHEST_WINDOW: i32 = 600;
 
 impl<S: Simd> Worker<'_, S> {
     /// The score of a null-window node whose moves need not be tried. `raw` is its value before correction.
@@ -38,7 +38,7 @@ impl<S: Simd> Worker<'_, S> {
         let trusted = known.map_or(0, |entry| entry.depth * params.table_trust / 64);
         let (us, depth) = (self.board.to_move(), (depth - trusted).max(PLY / 2).min(depth));
         // Values that are all winning differ mostly by noise. Pruning by those differences would hide the mate.
-        let level = alpha.clamp(-DECIDED, DECIDED);
+        let level = alpha.clamp(-FURTHEST_WINDOW, FURTHEST_WINDOW);
         // Reverse futility: so far above the window that no search is likely to bring it back.
         let threat = self.board.best(!us);
         let threatened = i32::from(threat >= Rank::FourThree);

@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
+use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::adjudication::DECIDED;
-use crate::evaluate::{Network, Weights};
+use crate::evaluate::{Evaluator, Network, Weights, policy_odds};
 use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Point, Size};
 use crate::opening::random_openings;
@@ -18,6 +19,7 @@ use crate::platform::simd::{Isa, dispatch};
 use crate::record::ScoredMove;
 use crate::search::{Budget, Histories, Params, Search, TranspositionTable};
 use crate::solve::HardLimits;
+use crate::sort::Board;
 
 const OPENING_STONES: RangeInclusive<usize> = 1..=9;
 /// The nodes that judge an opening, and the greatest score that still counts as balanced.
@@ -27,6 +29,8 @@ const BALANCED: i32 = 170;
 const OPENING_TRIES: usize = 200;
 /// What a thrifty player divides its nodes by in a decided game, where a deep search says little new.
 const THRIFT: u64 = 6;
+/// Of a drawn move. Above 1, it makes unlikely moves likelier.
+const TEMPERATURE: f64 = 1.5;
 /// About what a node takes.
 const NODE_TIME: Duration = Duration::from_micros(1);
 
@@ -174,6 +178,23 @@ impl Seat<'_> {
         let best = scored(&result.lines[0]);
         self.decided_for = if best.score.abs() >= DECIDED { self.decided_for + 1 } else { 0 };
         Thought { best, rivals: result.lines[1..].iter().map(scored).collect(), noted: result.noted }
+    }
+
+    /// A legal move that meets any threat, drawn by its policy.
+    pub fn draw_move(&self, position: &Position, rng: &mut Pcg64) -> Option<Point> {
+        let mut odds = Vec::new();
+        dispatch!(self.isa, |simd| {
+            let mut board = Board::new(simd, position);
+            let cells: Bitboard = board.replies().1.iter().filter(|&point| board.is_legal(point)).collect();
+            Evaluator::new(self.player.network.as_ref(), &board).policy(
+                &mut board,
+                &cells,
+                |point, policy| {
+                    odds.push((point, policy_odds(policy).powf(TEMPERATURE.recip())));
+                },
+            );
+        });
+        odds.choose_weighted(rng, |choice| choice.1).ok().map(|choice| choice.0)
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use rand::Rng;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::IteratorRandom;
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
@@ -19,19 +19,15 @@ use super::line::Line;
 use super::player::{Effort, Player, Thought, rng_for};
 use super::samples::samples;
 use crate::app::arena::Shard;
-use crate::evaluate::{Evaluator, Weights, policy_odds, score};
+use crate::evaluate::{Weights, score};
 use crate::game::{Outcome, Position, Rule};
-use crate::grid::{Bitboard, Point, Size};
-use crate::platform::simd::{Isa, Simd, dispatch};
+use crate::grid::{Point, Size};
 use crate::record::{ScoredMove, SelfPlayGame, SelfPlayTurn};
-use crate::sort::Board;
 
 /// The share of games that start level. The rest teach what a bad position looks like.
 const BALANCED_GAMES: f64 = 0.85;
 /// The share of moves drawn from the policy, since a search's leaves are messier than a good game.
 const EXPLORING_MOVES: f64 = 0.12;
-/// Above 1, it makes unlikely moves likelier.
-const TEMPERATURE: f64 = 1.5;
 /// The nodes for each move of the game that leads to a labelled position.
 const QUICK_NODES: u64 = 1000;
 
@@ -125,12 +121,12 @@ impl SelfPlay<'_> {
 
     fn play(&self, player: &Player, number: u32) -> SelfPlayGame {
         let mut rng = rng_for(self.seed, number.into());
-        let size = self.sizes[number as usize % self.sizes.len()];
-        let game = match self.purpose {
-            Purpose::Games(extras) => self.game(player, Effort::Thrifty(self.nodes), extras, size, &mut rng),
-            Purpose::Labels => self.label(player, size, &mut rng),
-        };
-        SelfPlayGame { number, ..game }
+        match self.purpose {
+            Purpose::Games(extras) => {
+                self.game(player, Effort::Thrifty(self.nodes), extras, number, &mut rng)
+            }
+            Purpose::Labels => self.label(player, number, &mut rng),
+        }
     }
 
     fn game(
@@ -138,17 +134,18 @@ impl SelfPlay<'_> {
         player: &Player,
         effort: Effort,
         extras: Extras,
-        size: Size,
+        number: u32,
         rng: &mut Pcg64,
     ) -> SelfPlayGame {
+        let size = self.sizes[number as usize % self.sizes.len()];
         let seat_with_rivals = |effort| {
             let mut seat = player.seat(effort);
             seat.margin = extras.margin;
             seat
         };
         let mut seat = seat_with_rivals(effort);
-        // Branches have a memory of their own, so that the game is the same without them.
         let branch_effort = Effort::About(extras.branch_nodes.unwrap_or(self.nodes));
+        // Branches have a memory of their own, so that the game is the same without them.
         let mut aside = LazyCell::new(|| seat_with_rivals(branch_effort));
         // A search asks the network about as often as it was given nodes, since it finishes its iteration.
         seat.note_every =
@@ -168,7 +165,7 @@ impl SelfPlay<'_> {
                 let paths = noted.into_iter().take(branches::MOST - branches.len());
                 branches.extend(paths.filter_map(|path| branches::play(&mut aside, &position, path)));
             }
-            let other = explores.then(|| dispatch!(Isa::default(), |s| explore(s, player, &position, rng)));
+            let other = explores.then(|| seat.draw_move(&position, rng));
             let played = other.flatten().unwrap_or(best.point);
             turns.push(SelfPlayTurn { played, best, rivals });
             // The last five plies of a win need no evaluation, so there is nothing to learn from them.
@@ -179,13 +176,13 @@ impl SelfPlay<'_> {
                 break Outcome::Draw;
             }
         };
-        SelfPlayGame { number: 0, size, opening, turns, outcome: Some(outcome), branches }
+        SelfPlayGame { number, size, opening, turns, outcome: Some(outcome), branches }
     }
 
     /// A quick game, cut off at one of the positions that a fit would learn from. Only that one is scored.
-    fn label(&self, player: &Player, size: Size, rng: &mut Pcg64) -> SelfPlayGame {
-        let game = self.game(player, Effort::About(QUICK_NODES), Extras::default(), size, rng);
-        let line = Line::of(game);
+    fn label(&self, player: &Player, number: u32, rng: &mut Pcg64) -> SelfPlayGame {
+        let game = self.game(player, Effort::About(QUICK_NODES), Extras::default(), number, rng);
+        let (size, line) = (game.size, Line::of(game));
         let valued = samples(self.rule, &line).into_iter().filter(|sample| sample.target.is_some());
         let opening = valued.filter_map(|sample| u8::try_from(sample.ply).ok()).choose(rng).unwrap_or(0);
         let moves: Vec<Point> = line.moves().take(opening.into()).collect();
@@ -195,17 +192,6 @@ impl SelfPlay<'_> {
             .into_iter()
             .map(SelfPlayTurn::unscored)
             .chain([SelfPlayTurn { best, ..SelfPlayTurn::unscored(best.point) }]);
-        SelfPlayGame { number: 0, size, opening, turns: turns.collect(), outcome: None, branches: Vec::new() }
+        SelfPlayGame { number, size, opening, turns: turns.collect(), outcome: None, branches: Vec::new() }
     }
-}
-
-/// A legal move that meets any threat, drawn by its policy.
-fn explore<S: Simd>(simd: S, player: &Player, position: &Position, rng: &mut Pcg64) -> Option<Point> {
-    let mut board = Board::new(simd, position);
-    let cells: Bitboard = board.replies().1.iter().filter(|&point| board.is_legal(point)).collect();
-    let mut odds = Vec::new();
-    Evaluator::new(player.network.as_ref(), &board).policy(&mut board, &cells, |point, policy| {
-        odds.push((point, policy_odds(policy).powf(TEMPERATURE.recip())));
-    });
-    odds.choose_weighted(rng, |choice| choice.1).ok().map(|choice| choice.0)
 }

@@ -8,7 +8,7 @@ mod steps;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -97,14 +97,15 @@ struct ExtraArgs {
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(0..=100))]
     branches: u32,
     /// The nodes for each move of a branch [default: as --nodes]
-    #[arg(long, value_name = "N", requires = "branches", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     branch_nodes: Option<u64>,
 }
 
 impl ExtraArgs {
-    fn purpose(&self) -> Purpose {
+    fn purpose(&self) -> Result<Purpose> {
         let Self { margin, branches, branch_nodes } = *self;
-        Purpose::Games(Extras { margin, branches, branch_nodes })
+        ensure!(branches > 0 || branch_nodes.is_none(), "--branch-nodes needs --branches of 1 or more");
+        Ok(Purpose::Games(Extras { margin, branches, branch_nodes }))
     }
 }
 

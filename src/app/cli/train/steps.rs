@@ -56,7 +56,7 @@ pub struct Play {
 
 impl Play {
     pub fn run(self) -> Result<()> {
-        self.batch.run(self.extras.purpose(), self.games, self.nodes)
+        self.batch.run(self.extras.purpose()?, self.games, self.nodes)
     }
 }
 

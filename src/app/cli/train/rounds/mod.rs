@@ -25,7 +25,7 @@ use super::{ExtraArgs, GameArgs, load, load_file, matches, parse_keep, parse_rat
 use crate::app::arena::{Shard, Sprt};
 use crate::app::cli::tournament::parse_sprt;
 use crate::app::stderr::tell;
-use crate::app::train::Validation;
+use crate::app::train::{Purpose, Validation};
 use crate::evaluate::Weights;
 use crate::game::Rule;
 
@@ -111,6 +111,7 @@ struct Run {
     args: Rounds,
     folder: Folder,
     shares: Vec<Share>,
+    purpose: Purpose,
     /// The first player under each of [`Rule::ALL`], if `--from` names one.
     from: Option<Vec<Option<Weights>>>,
     validation: Vec<Validation>,
@@ -120,6 +121,7 @@ struct Run {
 impl Rounds {
     pub fn run(mut self) -> Result<()> {
         self.sprt.check()?;
+        let purpose = self.extras.purpose()?;
         let from = self.from.as_deref().map(load_for_each_rule).transpose()?;
         let mut validation: Vec<_> =
             self.validation.iter().map(|path| read_validation(path)).collect::<Result<_>>()?;
@@ -131,7 +133,7 @@ impl Rounds {
         validation.extend(shares.iter().filter_map(|share| Validation::embedded(share.rule)));
         let folder = Folder::create(self.folder.take().context("a folder is needed")?)?;
         let deadline = self.hours.map(|hours| Instant::now() + hours);
-        let run = Run { args: self, folder, shares, from, validation, deadline };
+        let run = Run { args: self, folder, shares, purpose, from, validation, deadline };
         if run.args.shard.is_first() { run.lead() } else { run.help() }
     }
 }

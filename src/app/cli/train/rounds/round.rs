@@ -73,7 +73,7 @@ impl<'a> Round<'a> {
     /// Plays this machine's games. `go_on` is asked after each.
     pub fn play(&self, go_on: impl Fn() -> ControlFlow<()> + Sync) -> Result<ControlFlow<()>> {
         let Self { run: Run { args, folder, .. }, rule, sizes, seed, .. } = *self;
-        let (weights, purpose) = (self.holder.as_ref(), args.extras.purpose());
+        let (weights, purpose) = (self.holder.as_ref(), self.run.purpose);
         let (nodes, games, shard) = (args.nodes.into(), args.games, args.shard);
         let batch = SelfPlay { rule, sizes, weights, purpose, nodes, seed, games, shard };
         let path = folder.games(self.number, shard);
