@@ -51,6 +51,39 @@ fn tuning_logs_its_progress_and_ends_with_every_number() {
 }
 
 #[test]
+fn a_long_gate_logs_its_standing() {
+    let gate = tengen("train gate --size 6 --nodes 20 --pairs 101");
+    assert_eq!(gate.errors.matches("so far ").count(), 1, "{}", gate.errors);
+    assert!(gate.errors.contains("of 200 games") && gate.output.contains("of 202 games"));
+}
+
+#[test]
+fn weights_are_mixed_by_shares_that_add_up_to_one() {
+    let scratch = Scratch::new();
+    for (name, source) in [
+        ("caro", "weights/caro.weights"),
+        ("renju", "weights/renju.weights"),
+        ("cell", "tests/fixtures/freestyle-v1.weights"),
+    ] {
+        fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join(source), scratch.path().join(name)).unwrap();
+    }
+    scratch.train("mix caro=0.5 renju=0.5 --out mean");
+    assert!(scratch.read("mean") != scratch.read("caro"));
+    scratch.train("mix caro=1 mean=1 mean=-1 --out same");
+    assert!(scratch.read("same") == scratch.read("caro"));
+    for (parts, cause) in [
+        ("caro=1 renju=1", "add up to 2.00"),
+        ("caro=0.5 cell=0.5", "cell has the architecture cell"),
+        ("caro renju", "needs a share"),
+        ("caro=nan", "not a number"),
+    ] {
+        let refused = scratch.tengen(&format!("train mix {parts} --out none"));
+        assert!(refused.status != 0 && refused.errors.contains(cause), "{}", refused.errors);
+    }
+    assert!(!scratch.path().join("none").exists());
+}
+
+#[test]
 fn a_gate_can_be_played_on_a_game_clock() {
     for clock in ["--clock-ms 0", "--clock-ms 30", "--clock-ms 30 --time-ms 1"] {
         assert!(tengen(&format!("train gate --size 7 --pairs 2 {clock}")).output.contains("of 4 games"));

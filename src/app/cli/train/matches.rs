@@ -131,7 +131,7 @@ impl GateArgs {
     }
 }
 
-/// [`Gate::run`], with a progress bar.
+/// [`Gate::run`], with a progress bar. Where that cannot be seen, the standing is logged.
 pub fn gate(
     gate: &Gate,
     players: [&Player; 2],
@@ -143,6 +143,9 @@ pub fn gate(
     gate.run(players, results, pairs, |results| {
         bar.set_position(results.count());
         bar.set_message(verdict(results));
+        if bar.is_hidden() && results.count().is_multiple_of(LOG_EVERY) && results.count() < pairs {
+            tell!("so far {}", verdict(results));
+        }
         go_on(results)
     })
 }

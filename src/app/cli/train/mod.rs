@@ -1,6 +1,7 @@
 //! `tengen train`: self-play, fit and gate, as one loop or step by step.
 
 mod matches;
+mod mix;
 mod rounds;
 mod score;
 mod steps;
@@ -40,6 +41,8 @@ enum Step {
     Label(steps::Label),
     /// Fit a network to files of games
     Fit(steps::FitArgs),
+    /// Add up weight files, each times a share
+    Mix(mix::MixArgs),
     /// Mark weights on a validation set
     Score(score::ScoreArgs),
     /// Play paired games between two networks or two settings of the search
@@ -63,6 +66,7 @@ impl Train {
             Some(Step::Play(step)) => step.run(),
             Some(Step::Label(step)) => step.run(),
             Some(Step::Fit(step)) => step.run(),
+            Some(Step::Mix(step)) => step.run(),
             Some(Step::Score(step)) => step.run(),
             Some(Step::Gate(step)) => step.run(),
             Some(Step::Trial(step)) => step.run(),
@@ -93,7 +97,7 @@ struct ExtraArgs {
     /// Also score the moves that come within this of the best, as a richer target for the policy
     #[arg(long, value_name = "SCORE", default_value_t = 60, value_parser = value_parser!(i32).range(0..=1000))]
     margin: i32,
-    /// Also score about this many positions from inside each search. It helps a network that is already strong
+    /// Also score about this many positions from inside each search. It helps a network that has learned only from games
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(0..=100))]
     branches: u32,
     /// The nodes for each move of a branch [default: as --nodes]
