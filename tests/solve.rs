@@ -42,6 +42,14 @@ fn a_win_that_needs_a_quiet_move_has_a_proof() {
 }
 
 #[test]
+fn an_idle_four_does_not_use_up_the_quiet_move() {
+    let folder = tempfile::tempdir().unwrap();
+    let answer = within(folder.path(), "solve h8a1i8b1o15c1 --nodes 2000000 --kind quiet --proof win.json");
+    assert!(answer.output.contains("black wins"), "{}", answer.output);
+    assert_eq!(within(folder.path(), "solve --check win.json").status, 0);
+}
+
+#[test]
 fn each_win_of_a_batch_gets_a_proof_that_holds() {
     let folder = tempfile::tempdir().unwrap();
     let batch = format!("{CROSSING_TWOS}\nh8\n{}\n", json!({"rule": "renju", "moves": CROSSING_TWOS}));

@@ -56,7 +56,7 @@ impl Engine {
 
     /// Looks for a win by threats in which up to `quiet_moves` of the attacker's moves in any line threaten no win
     /// by fours. Each of those must still leave a win, with one quiet move fewer, if the defender were to pass.
-    /// With none it is [`WinKind::Vct`].
+    /// One that the defender answers with a four does not count. With none it is [`WinKind::Vct`].
     pub fn solve_quiet(
         &mut self,
         position: &Position,

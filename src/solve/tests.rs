@@ -89,7 +89,12 @@ fn wins_by_threats<S: Simd>(
                 quiet.checked_sub(1).filter(|&left| wins_by_threats(board, left, vcf, known))
             };
             board.pass();
-            left.is_some_and(|left| !any_move(board, &mut |board| !wins_by_threats(board, left, vcf, known)))
+            left.is_some_and(|left| {
+                !any_move(board, &mut |board| {
+                    let is_four = board.best(!board.to_move()) == Rank::Five;
+                    !wins_by_threats(board, if is_four { quiet } else { left }, vcf, known)
+                })
+            })
         });
     known.insert((board.key(), quiet), wins);
     wins

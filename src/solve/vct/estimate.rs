@@ -27,7 +27,7 @@ const POLICY_WEIGHT: f32 = 0.27;
 const JUMP: (f32, f32) = (1.15, 1.25);
 
 /// The factor on a quiet move that leaves the game even.
-const QUIET: f32 = 2.0;
+const QUIET: f32 = 10.0;
 // Around a quiet move there are no threats to go by, so the network is trusted more.
 const QUIET_VALUE_TRUST: f32 = 0.5;
 const QUIET_POLICY_TRUST: f32 = 0.6;
@@ -70,8 +70,12 @@ impl<S: Simd> Prover<'_, S> {
         self.board.pass();
         let base = self.estimate();
         self.board.pass();
-        let mut edges = self.edges_by_policy(defences, |_, edge, doubt| {
-            edge.number = base * (-QUIET_POLICY_TRUST * doubt).exp();
+        let mut edges = self.edges_by_policy(defences, |prover, edge, doubt| {
+            if prover.board.rank(edge.cell, !prover.attacker) >= Rank::Four {
+                *edge = Edge::delay(edge.cell, DELAY);
+            } else {
+                edge.number = base * (-QUIET_POLICY_TRUST * doubt).exp();
+            }
         });
         edges.push(Edge::new(PASS, base));
         (edges, QUIET * (QUIET_VALUE_TRUST * self.log_odds()).exp())

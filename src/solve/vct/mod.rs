@@ -6,7 +6,7 @@
 //! the hardest is the quickest way to refute an attack, and no disproof numbers are kept.
 //!
 //! A stated number of the attacks may be *quiet*. Such a move must win if the defender passes, and then every
-//! empty cell is a defence.
+//! empty cell is a defence. One that is met by a four does not count, or any idle four would refute it.
 
 mod estimate;
 mod expand;
@@ -116,10 +116,10 @@ impl<S: Simd> Prover<'_, S> {
     }
 
     #[inline(always)]
-    fn descend(&mut self, Descent { cell, limit, hint, effort, answers_quiet }: Descent) -> Searched {
+    fn descend(&mut self, Descent { cell, limit, hint, effort, spends_quiet }: Descent) -> Searched {
         let before = self.vcf.counter.nodes;
         self.vcf.counter.count();
-        self.quiet_moves -= u8::from(answers_quiet);
+        self.quiet_moves -= u8::from(spends_quiet);
         if cell == PASS {
             self.board.pass()
         } else {
@@ -131,7 +131,7 @@ impl<S: Simd> Prover<'_, S> {
         } else {
             self.board.undo()
         }
-        self.quiet_moves += u8::from(answers_quiet);
+        self.quiet_moves += u8::from(spends_quiet);
         Searched { cell, status, work: self.vcf.counter.nodes - before }
     }
 }

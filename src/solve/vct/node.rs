@@ -56,7 +56,7 @@ impl Edge {
         Self { cell, number, weight: 1.0, delays: false, effort: Effort::Quick, visitors: 0 }
     }
 
-    /// A four by the defender that leaves the threat standing.
+    /// A four by the defender that leaves the threat standing, or that answers a quiet move.
     pub fn delay(cell: Point, number: f32) -> Self {
         Self { delays: true, ..Self::new(cell, number) }
     }
@@ -121,7 +121,8 @@ pub struct Descent {
     pub limit: f32,
     pub hint: Option<Attack>,
     pub effort: Effort,
-    pub answers_quiet: bool,
+    /// Whether it is a defence that makes a quiet move count.
+    pub spends_quiet: bool,
 }
 
 impl Node {
@@ -210,8 +211,9 @@ impl Node {
         let edge = &mut self.edges[index];
         edge.visitors = edge.visitors.wrapping_add(1);
         self.visitors += 1;
-        let (limit, answers_quiet) = (child_limit.max(edge.number), matches!(self.side, Side::Quiet { .. }));
-        Turn::Descend(Descent { cell: edge.cell, limit, hint, effort: edge.effort, answers_quiet })
+        let limit = child_limit.max(edge.number);
+        let spends_quiet = matches!(self.side, Side::Quiet { .. }) && !edge.delays;
+        Turn::Descend(Descent { cell: edge.cell, limit, hint, effort: edge.effort, spends_quiet })
     }
 
     /// The node's number, the move to search, and the limit for that move.
@@ -248,6 +250,11 @@ impl Node {
     fn hint_for(&self, edge: &Edge, hint: Option<&Attack>) -> Option<Attack> {
         match &self.side {
             Side::Attacker { forced } => hint.filter(|hint| *forced || hint.cell == edge.cell).cloned(),
+            // After the block the same defences come up again, and the pass.
+            Side::Quiet { threat, answered, .. } if edge.delays => {
+                let replies = answered.iter().cloned().chain(threat.clone().map(|win| (PASS, win)));
+                Some(Attack::new(edge.cell, replies.collect(), None))
+            }
             Side::Quiet { threat, .. } => {
                 hint.and_then(|hint| hint.reply(edge.cell)).or(threat.as_ref()).cloned()
             }

@@ -26,7 +26,7 @@ pub struct Solve {
     /// The kind of win to look for
     #[arg(long, value_enum, ignore_case = true, default_value_t = Kind::Vct)]
     kind: Kind,
-    /// With --kind quiet, the most quiet moves in any line of the win [default: 1]
+    /// With --kind quiet, the most quiet moves in any line of the win, besides those met by a four [default: 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
     quiet_moves: Option<u8>,
     #[command(flatten)]
