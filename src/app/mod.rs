@@ -23,3 +23,4 @@ pub use cli::main as cli_main;
 #[cfg(fuzzing)]
 pub use fuzz::TARGETS;
 pub use protocol::{run as run_protocol, run_stdio};
+pub use train::feed;

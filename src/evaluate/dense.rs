@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use bytemuck::cast;
+use bytemuck::{Pod, cast};
 
 use super::layout::HEAD_BITS;
 use crate::platform::simd::{Block, Lanes, Simd};
@@ -61,6 +61,23 @@ impl<const PAIRS: usize, const SUMS: usize> Dense<PAIRS, SUMS> {
     }
 }
 
+impl<const PAIRS: usize> Dense<PAIRS, 2> {
+    /// The 32 outputs, for all the inputs.
+    #[inline(always)]
+    pub fn apply<S: Simd, const N: usize>(&self, s: S, inputs: &[Block; N]) -> S::Wide {
+        const { assert!(PAIRS == 16 * N) };
+        // A pair is spread more cheaply from memory than from a register.
+        let (inputs, mut total) = (std::hint::black_box(inputs), self.start(s));
+        for (index, input) in inputs.iter().enumerate() {
+            // Separate sums make short chains of additions, which overlap.
+            let mut sums = [[s.wide_splat_i32(0); 2]];
+            self.add(s, &mut sums, 32 * index, [&input.0]);
+            total = [s.wide_add_i32(total[0], sums[0][0]), s.wide_add_i32(total[1], sums[0][1])];
+        }
+        s.load_wide([narrow(s, total[0]), narrow(s, total[1])])
+    }
+}
+
 /// The sixteen outputs of a sum, scaled back.
 #[inline(always)]
 pub fn narrow<S: Simd>(s: S, sum: S::Wide) -> S::Vector {
@@ -76,4 +93,11 @@ pub fn relu<S: Simd>(s: S, values: S::Vector) -> S::Vector {
 /// One row of a tensor whose rows fill `N` vectors.
 pub fn lanes<const N: usize>(tensor: &[i16], row: usize) -> [Lanes; N] {
     from_fn(|vector| Lanes(from_fn(|lane| tensor[16 * (N * row + vector) + lane])))
+}
+
+/// A whole tensor as an array that is too large for the stack.
+pub fn boxed<T: Pod>(tensor: &[i16]) -> Box<T> {
+    let mut array = bytemuck::zeroed_box::<T>();
+    bytemuck::bytes_of_mut(&mut *array).copy_from_slice(bytemuck::cast_slice(tensor));
+    array
 }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use arrayvec::ArrayVec;
 
 use crate::game::Rule;
-use crate::grid::{Color, Direction, Point, Size};
+use crate::grid::{Bitboard, Color, Direction, Point, Size};
 use crate::platform::simd::Simd;
 use crate::scan::{Arm, Scan, Shape, ShapeTable, Window, slot};
 use crate::sort::{Board, Rank};
@@ -150,6 +150,18 @@ pub fn best_ranks<S: Simd>(board: &Board<S>) -> usize {
     board.best(board.to_move()) as usize * Rank::COUNT + board.best(!board.to_move()) as usize
 }
 
+/// The mover's rank on a cell, with the opponent's.
+#[inline(always)]
+pub fn rank_pair<S: Simd>(board: &Board<S>, point: Point) -> usize {
+    board.rank(point, board.to_move()) as usize * Rank::COUNT + board.rank(point, !board.to_move()) as usize
+}
+
+/// The cells on which either side would make a three or more. There are about fifteen.
+#[inline(always)]
+pub fn threat_cells<S: Simd>(board: &Board<S>) -> Bitboard {
+    board.at_least(Rank::Three, Color::Black) | board.at_least(Rank::Three, Color::White)
+}
+
 /// What a move makes and breaks on one of its lines.
 #[inline(always)]
 pub fn gate_kind<S: Simd>(board: &Board<S>, point: Point, direction: Direction) -> usize {
@@ -208,7 +220,6 @@ static OFFSET_CLASSES: [u8; 2 * SPAN * SPAN] = {
 #[derive(Clone, Copy)]
 pub struct Context {
     origins: [usize; 2],
-    us: Color,
 }
 
 impl Context {
@@ -217,7 +228,7 @@ impl Context {
     #[inline(always)]
     pub fn new<S: Simd>(board: &Board<S>) -> Self {
         let origin = |from: Option<Point>| from.map_or(SPAN * SPAN, |from| ORIGIN - Self::place(from));
-        Self { origins: [origin(board.recent()[0]), origin(board.recent()[1])], us: board.to_move() }
+        Self { origins: [origin(board.recent()[0]), origin(board.recent()[1])] }
     }
 
     #[inline(always)]
@@ -227,9 +238,12 @@ impl Context {
 
     #[inline(always)]
     pub fn rows<S: Simd>(self, board: &Board<S>, point: Point) -> [usize; 3] {
-        let ranks = board.rank(point, self.us) as usize * Rank::COUNT + board.rank(point, !self.us) as usize;
         let class =
             |origin: usize| usize::from(OFFSET_CLASSES[(origin + Self::place(point)) % OFFSET_CLASSES.len()]);
-        [ranks, RANK_PAIRS + class(self.origins[0]), RANK_PAIRS + OFFSETS + class(self.origins[1])]
+        [
+            rank_pair(board, point),
+            RANK_PAIRS + class(self.origins[0]),
+            RANK_PAIRS + OFFSETS + class(self.origins[1]),
+        ]
     }
 }

@@ -15,6 +15,7 @@ mod network;
 pub mod rays;
 pub mod score;
 pub mod tensor;
+pub mod threats;
 mod value;
 mod weights;
 
@@ -64,7 +65,7 @@ impl Evaluator {
                 #[inline(always)]
                 || {
                     cache.keep(sums.follow(&network.first_layer, board));
-                    network.head(board.to_move()).value(board, sums)
+                    network.head(board.to_move()).value(board, sums, cache)
                 },
             ),
         };

@@ -116,6 +116,28 @@ fn a_cell_hears_its_rays_and_no_other_cell() {
 }
 
 #[test]
+fn a_threat_hears_its_rays_and_no_other_cell() {
+    // With these silent, the value comes from the threats alone.
+    let silent = [layout::REGION.name, layout::TRUNK.name, threats::layout::TOP.name];
+    let mut rng = Pcg64::seed_from_u64(6);
+    let weights = Weights::from_fn(Architecture::Threats, Rule::Freestyle, |tensor, _| {
+        if silent.contains(&tensor.name) {
+            0
+        } else {
+            rng.random_range(-tensor.one / 2..=tensor.one / 2) as i16
+        }
+    });
+    let network = Arc::new(Network::new(&weights, Rule::Freestyle));
+    let value = |moves: &str| {
+        fresh_opinion(Some(&network), &Position::from_moves(Rule::Freestyle, Size::default(), moves).unwrap())
+            .0
+    };
+    // Black would make a three on the third row. No line of those cells meets j8, but one from j8 crosses theirs.
+    assert_ne!(value("c3o15d3n12"), value("c3o15d3j8"));
+    assert_eq!(value("c3o15d3n12"), value("c3o15d3m12"));
+}
+
+#[test]
 fn a_true_foul_is_told_from_a_double_three_that_is_none() {
     let fouls = |moves: &str| {
         let (position, mut found) =
@@ -135,14 +157,14 @@ fn a_true_foul_is_told_from_a_double_three_that_is_none() {
 fn every_rule_ships_with_the_newest_architecture() {
     for rule in Rule::ALL {
         let weights = Weights::embedded(rule);
-        assert_eq!((weights.rule(), weights.architecture()), (rule, Architecture::Rays));
+        assert_eq!((weights.rule(), weights.architecture()), (rule, Architecture::Threats));
     }
 }
 
 #[test]
 fn a_weight_file_round_trips_and_damage_is_named() {
     let mut rng = Pcg64::seed_from_u64(5);
-    let [old, weights] =
+    let [old, _, weights] =
         Architecture::ALL.map(|architecture| random_weights(&mut rng, architecture, Rule::Renju));
     assert_eq!(Weights::from_bytes(&old.to_bytes()), Ok(old));
     let file = weights.to_bytes();
@@ -153,7 +175,7 @@ fn a_weight_file_round_trips_and_damage_is_named() {
         (file[..5000].to_vec(), "5000 bytes"),
         (with(8, 99), "version 99"),
         (with(9, 3), "rule 3"),
-        (with(10, b'w'), "architecture \"ways\""),
+        (with(12, b'w'), "architecture \"thweats\""),
         (file[..20].to_vec(), "ends in its header"),
         (with(5000, !file[5000]), "checksum"),
     ];

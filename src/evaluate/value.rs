@@ -41,21 +41,25 @@ impl Value {
     /// The score for `us`, who are to move.
     #[inline(always)]
     pub fn score<S: Simd>(&self, s: S, us: Color, regions: &[Views; REGIONS], offsets: &Offsets) -> i32 {
+        self.output(s, self.trunk(s, us, regions, offsets), offsets, s.wide_splat_i32(0))
+    }
+
+    #[inline(always)]
+    pub fn trunk<S: Simd>(&self, s: S, us: Color, regions: &[Views; REGIONS], offsets: &Offsets) -> Block {
         let [ours, theirs] = total(s, us, regions);
-        let inputs: [Block; 3] = [ours, theirs, self.blocks(s, &self.regions(s, us, regions, offsets))];
-        // Three separate sums make three short chains of additions, which overlap.
-        let mut sums = [[self.trunk.start(s)], [[s.wide_splat_i32(0); 2]], [[s.wide_splat_i32(0); 2]]];
-        for (index, (sums, input)) in sums.iter_mut().zip(&inputs).enumerate() {
-            self.trunk.add(s, sums, index * VIEW, [&input.0]);
-        }
-        let ([[a], [b], [c]], mut products) = (sums, s.splat_i32(0));
-        for half in 0..2 {
-            let sum = narrow(s, s.wide_add_i32(s.wide_add_i32(a[half], b[half]), c[half]));
-            let trunk = relu(s, s.saturating_add_i16(sum, s.load(offsets.trunk[half])));
-            let weights = s.saturating_add_i16(s.load(self.value[half]), s.load(offsets.value[half]));
-            products = s.add_i32(products, s.dot_i16(trunk, weights));
-        }
-        let odds = (s.sum_i32(products) >> HEAD_BITS) + self.bias;
+        let sums =
+            self.trunk.apply(s, &[ours, theirs, self.blocks(s, &self.regions(s, us, regions, offsets))]);
+        s.store_wide(
+            s.wide_max_i16(s.wide_saturating_add_i16(sums, s.load_wide(offsets.trunk)), s.wide_splat_i32(0)),
+        )
+    }
+
+    /// The score that a trunk gives, with any further products of activations and weights.
+    #[inline(always)]
+    pub fn output<S: Simd>(&self, s: S, trunk: Block, offsets: &Offsets, products: S::Wide) -> i32 {
+        let weights = s.wide_saturating_add_i16(s.load_wide(self.value), s.load_wide(offsets.value));
+        let [low, high] = s.halves(s.wide_add_dot_i16(products, s.load_wide(trunk), weights));
+        let odds = (s.sum_i32(s.add_i32(low, high)) >> HEAD_BITS) + self.bias;
         (odds * score::UNIT) >> HEAD_BITS
     }
 

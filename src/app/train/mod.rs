@@ -2,6 +2,7 @@
 
 mod adjudication;
 mod branches;
+pub mod feed;
 mod fit;
 mod games;
 mod gate;

@@ -45,8 +45,8 @@ pub struct Samples {
 
 impl Samples {
     pub fn new(rule: Rule, games: Vec<SelfPlayGame>) -> Self {
-        let is_held_out = |side: &SideSamples| side.line.game.number % HELD_OUT_EVERY == 1;
-        let (held_out, training) = SideSamples::all(rule, games).into_iter().partition(is_held_out);
+        let (held_out, training) =
+            SideSamples::all(rule, games).into_iter().partition(|side| is_held_out(&side.line.game));
         Self { rule, training, held_out }
     }
 
@@ -75,6 +75,10 @@ impl SideSamples {
     }
 }
 
+pub fn is_held_out(game: &SelfPlayGame) -> bool {
+    game.number % HELD_OUT_EVERY == 1
+}
+
 pub fn samples(rule: Rule, line: &Line) -> Vec<Sample> {
     dispatch!(Isa::default(), |simd| {
         let (mut board, mut leaves) = (Board::new(simd, &Position::new(rule, line.game.size)), Vec::new());
@@ -97,7 +101,7 @@ pub fn samples(rule: Rule, line: &Line) -> Vec<Sample> {
 
 /// What a search does with a position at its horizon.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Leaf {
+pub enum Leaf {
     Block,
     QuickWin,
     WinByFours,
@@ -106,7 +110,7 @@ enum Leaf {
 
 impl Leaf {
     #[inline(always)]
-    fn of<S: Simd>(board: &mut Board<S>, leaf_fours: u32) -> Self {
+    pub fn of<S: Simd>(board: &mut Board<S>, leaf_fours: u32) -> Self {
         if board.best(!board.to_move()) == Rank::Five {
             Self::Block
         } else if board.quick_win().is_some() {
@@ -119,13 +123,21 @@ impl Leaf {
     }
 }
 
-/// The moves among which the policy chooses: those that a search would consider, and any that it has rated.
+/// The moves that a search would consider.
+#[inline(always)]
+pub fn considered<S: Simd>(board: &mut Board<S>) -> Bitboard {
+    let cells = board.replies().1;
+    if board.rule().has_fouls(board.to_move()) {
+        cells.iter().filter(|&point| board.is_legal(point)).collect()
+    } else {
+        cells
+    }
+}
+
+/// The moves among which the policy chooses: those, and any that the search has rated.
 #[inline(always)]
 pub fn choices<S: Simd>(board: &mut Board<S>, turn: &SelfPlayTurn) -> Bitboard {
-    let mut cells = board.replies().1;
-    if board.rule().has_fouls(board.to_move()) {
-        cells = cells.iter().filter(|&point| board.is_legal(point)).collect();
-    }
+    let mut cells = considered(board);
     turn.rivals.iter().chain([&turn.best]).for_each(|rated| cells.insert(rated.point));
     cells
 }

@@ -317,4 +317,5 @@ fn opinion(name: &str) -> String {
 fn weights_of_each_version_still_mean_the_same() {
     assert_eq!(opinion("freestyle-v1.weights"), "54 g6 d4");
     assert_eq!(opinion("renju-v2.weights"), "291 d4 e6");
+    assert_eq!(opinion("standard-threats.weights"), "101 d4 e6");
 }

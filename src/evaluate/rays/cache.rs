@@ -1,36 +1,43 @@
-//! What each cell gives the policy: a part for its own move, and a message to the moves that see it.
+//! What each cell tells the cells that see it, and its own part in the policy.
 //!
-//! They are worked out when a policy is next wanted, and last as long as the cell's version. So the leaves of a
-//! search pay nothing, and siblings share the work.
+//! These parts are worked out when they are next wanted, and last as long as the cell's version. So siblings share
+//! the work.
 
+use arrayvec::ArrayVec;
 use bytemuck::cast;
 
-use super::layout::HIDDEN;
+use super::layout::{FOUL_MOVE, MOVE};
 use crate::evaluate::accumulator::{Accumulator, Change, clip};
 use crate::evaluate::coarse::Coarse;
-use crate::grid::{Color, Point};
-use crate::platform::simd::{Lanes, Simd};
+use crate::evaluate::dense::lanes;
+use crate::evaluate::{Weights, features};
+use crate::grid::{Color, Point, Size};
+use crate::platform::simd::{Block, Simd};
 use crate::scan::{Plane, slot};
+use crate::sort::Board;
 
-/// The vectors in a hidden layer.
-pub const WIDTH: usize = HIDDEN / 16;
-pub type Hidden = [Lanes; WIDTH];
 /// A cell's own part, then its message.
-pub type Parts = [Hidden; 2];
+pub type Parts = Block;
 
 /// The parts for one colour to move.
-pub struct Sheet {
+struct Sheet {
     /// One of each for every version that has been worked out. Like the versions, `parts` never shrinks.
     parts: Vec<Parts>,
     changes: Vec<Change>,
     /// How many of those versions still stand.
     kept: usize,
-    /// The present messages, laid out so that a move finds each at a fixed offset.
-    messages: Box<Plane<Hidden>>,
+    /// The present parts, laid out so that a cell finds each neighbour's at a fixed offset.
+    plane: Box<Plane<Parts>>,
 }
 
 /// A sheet for each colour.
-pub struct Cache(pub [Sheet; 2]);
+pub struct Cache([Sheet; 2]);
+
+/// The weights that make the parts.
+pub struct Sender {
+    moves: Coarse<2>,
+    fouls: [Parts; FOUL_MOVE.rows],
+}
 
 impl Cache {
     pub fn new(sums: &Accumulator) -> Self {
@@ -39,7 +46,7 @@ impl Cache {
             parts: parts(),
             changes: changes(),
             kept: 0,
-            messages: bytemuck::zeroed_box(),
+            plane: bytemuck::zeroed_box(),
         }))
     }
 
@@ -50,37 +57,61 @@ impl Cache {
     }
 }
 
+impl Sender {
+    pub fn new(weights: &Weights, side: usize) -> Self {
+        let fouls = std::array::from_fn(|row| Block(lanes(weights.tensor(FOUL_MOVE, side), row)));
+        Self { moves: Coarse::new(weights.tensor(MOVE, side)), fouls }
+    }
+
+    /// Calls `read` with each cell's parts, and with the fouls and their numbers.
+    #[inline(always)]
+    pub fn with_parts<S: Simd, R>(
+        &self,
+        board: &mut Board<S>,
+        sums: &Accumulator,
+        cache: &mut Cache,
+        read: impl FnOnce(&Board<S>, &Plane<Parts>, &[(Point, u8)]) -> R,
+    ) -> R {
+        let (s, us) = (board.simd(), board.to_move());
+        let (sheet, mut fouls) = (&mut cache.0[us], ArrayVec::<_, { Size::MAX_CELLS }>::new());
+        sheet.follow(s, us, sums, &self.moves);
+        // A foul belongs to the position and not to the cell's version, so its part is added for this once.
+        features::fouls(
+            board,
+            #[inline(always)]
+            |point, row| {
+                let parts = &mut sheet.plane[slot(point, 0)];
+                *parts = s
+                    .store_wide(s.wide_saturating_add_i16(s.load_wide(*parts), s.load_wide(self.fouls[row])));
+                fouls.push((point, row as u8));
+            },
+        );
+        let result = read(board, &sheet.plane, &fouls);
+        for &(point, _) in &fouls {
+            sheet.plane[slot(point, 0)] = sheet.parts[sums.version(point)];
+        }
+        result
+    }
+}
+
 impl Sheet {
     /// Catches up with the accumulator.
     #[inline(always)]
-    pub fn follow<S: Simd>(&mut self, s: S, us: Color, sums: &Accumulator, layer: &Coarse<{ 2 * WIDTH }>) {
-        let ((versions, changes), kept, messages) = (sums.versions(), self.kept, &mut *self.messages);
+    fn follow<S: Simd>(&mut self, s: S, us: Color, sums: &Accumulator, layer: &Coarse<2>) {
+        let ((versions, changes), kept, plane) = (sums.versions(), self.kept, &mut *self.plane);
         if self.parts.len() < versions.len() {
             self.parts.resize(versions.len(), Parts::default());
         }
         let parts = self.parts.as_mut_slice();
         for change in self.changes[kept..].iter().rev() {
-            messages[slot(change.point(), 0)] = parts[change.before()][1];
+            plane[slot(change.point(), 0)] = parts[change.before()];
         }
         for ((cell, change), parts) in versions[kept..].iter().zip(&changes[kept..]).zip(&mut parts[kept..]) {
             let fresh: Parts = cast(layer.apply(s, [clip(s, cell[us]), clip(s, cell[!us])]));
-            (*parts, messages[slot(change.point(), 0)]) = (fresh, fresh[1]);
+            (*parts, plane[slot(change.point(), 0)]) = (fresh, fresh);
         }
         self.changes.truncate(kept);
         self.changes.extend_from_slice(&changes[kept..]);
         self.kept = versions.len();
-    }
-
-    /// Gives an empty cell other parts, and returns those that it had.
-    #[inline(always)]
-    pub fn replace(&mut self, sums: &Accumulator, point: Point, parts: Parts) -> Parts {
-        self.messages[slot(point, 0)] = parts[1];
-        std::mem::replace(&mut self.parts[sums.version(point)], parts)
-    }
-
-    /// The parts of each version, and the message of each cell.
-    #[inline(always)]
-    pub fn read(&self) -> (&[Parts], &Plane<Hidden>) {
-        (&self.parts, &self.messages)
     }
 }

@@ -24,7 +24,8 @@ pub const HIDDEN_ONE: i32 = 512;
 /// A message times a gate, less 15 bits, has the hidden layer's scale.
 const GATE_ONE: i32 = (HIDDEN_ONE << 15) / COARSE_SUM_ONE;
 
-const fn head(after: Tensor, name: &'static str, shape: [usize; 2]) -> Tensor {
+/// A tensor of the 16-bit layers.
+pub const fn head(after: Tensor, name: &'static str, shape: [usize; 2]) -> Tensor {
     after.then(name, shape, HEAD_ONE, HEAD_LIMIT)
 }
 

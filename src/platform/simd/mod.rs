@@ -144,6 +144,7 @@ pub trait Simd: Copy + Send + Sync + 'static {
         wide_saturating_add_i16 = saturating_add_i16;
         wide_min_i16 = min_i16;
         wide_max_i16 = max_i16;
+        wide_scale_i16 = scale_i16;
         wide_add_i32 = add_i32;
     }
 

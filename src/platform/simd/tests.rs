@@ -61,6 +61,7 @@ fn every_wide_result<S: Simd>(s: S, inputs: [[[u8; 32]; 2]; 3]) -> Vec<Block> {
         S::wide_saturating_add_i16,
         S::wide_min_i16,
         S::wide_max_i16,
+        S::wide_scale_i16,
         S::wide_add_i32,
     ];
     let splat = s.wide_splat_i32(s.sum_i32(s.halves(c)[1]));

@@ -140,6 +140,7 @@ impl Simd for Avx512 {
         fn wide_saturating_add_i16(a: W, b: W) -> W { _mm512_adds_epi16(a, b) }
         fn wide_min_i16(a: W, b: W) -> W { _mm512_min_epi16(a, b) }
         fn wide_max_i16(a: W, b: W) -> W { _mm512_max_epi16(a, b) }
+        fn wide_scale_i16(a: W, b: W) -> W { _mm512_mulhrs_epi16(a, b) }
         fn wide_add_i32(a: W, b: W) -> W { _mm512_add_epi32(a, b) }
         fn wide_shift_right_i16<const BITS>(a: W) -> W { _mm512_sra_epi16(a, _mm_cvtsi32_si128(BITS)) }
         fn wide_add_dot_i16(sums: W, a: W, b: W) -> W { _mm512_dpwssd_epi32(sums, a, b) }

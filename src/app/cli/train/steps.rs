@@ -130,7 +130,10 @@ impl FitArgs {
         let start = load(&self.from, rule)?;
         let Self { epochs, rate, keep, seed, .. } = self;
         let plan = Fit { start: start.as_ref(), epochs, rate, keep, seed };
-        ensure!(keep == 0.0 || plan.can_keep(), "--keep needs --from with weights of the architecture rays");
+        ensure!(
+            keep == 0.0 || plan.can_keep(),
+            "--keep needs --from with weights of the architecture rays or threats"
+        );
         save(&self.out, &fit(&plan, &prepare(rule, games), || ())?.to_bytes())
     }
 }

@@ -17,6 +17,7 @@ use std::f32::consts::PI;
 use adam::Step;
 use anyhow::{Result, ensure};
 use floats::add_scaled;
+pub use model::ARCHITECTURE;
 use parameters::{Parameters, quantise};
 use pass::Pass;
 use rand::SeedableRng;
@@ -26,7 +27,8 @@ use rayon::prelude::*;
 
 use super::loss::{Loss, Metrics};
 use super::samples::{Samples, SideSamples};
-use crate::evaluate::Weights;
+use crate::evaluate::{Architecture, Weights};
+use crate::game::Rule;
 use crate::platform::simd::{Isa, Simd, dispatch};
 
 /// About the positions in a batch. It holds whole lines, each as one colour saw it.
@@ -42,7 +44,7 @@ pub struct Fit<'a> {
     /// The learning rate at the start. It falls to zero along a cosine.
     pub rate: f32,
     /// The share of the start in the result. It holds on to what earlier games taught, which a fit forgets.
-    /// A start of another architecture, or none, has no share.
+    /// A start of the architecture `cell`, or none, has no share: a fit does not start with its policy.
     pub keep: f32,
     pub seed: u64,
 }
@@ -50,7 +52,7 @@ pub struct Fit<'a> {
 impl Fit<'_> {
     /// Whether [`Self::keep`] has any effect.
     pub fn can_keep(&self) -> bool {
-        self.start.is_some_and(|start| start.architecture() == model::ARCHITECTURE)
+        self.start.is_some_and(|start| start.architecture() != Architecture::Cell)
     }
 
     /// `progress` hears the batches done and their total, and after each epoch its training and held-out loss.
@@ -90,8 +92,7 @@ impl Fit<'_> {
         let lines = (BATCH as f32 / per_line).ceil() as usize;
         let scale = (lines as f32 * per_line).recip();
         let (mut done, total) = (0, order.len().div_ceil(lines) as u64 * u64::from(self.epochs));
-        let mut weights = vec![0.0; parameters.len()];
-        parameters.write(&mut weights);
+        let mut weights = parameters.floats();
         let start = weights.clone();
         for _ in 0..self.epochs {
             order.shuffle(&mut rng);
@@ -120,6 +121,11 @@ impl Fit<'_> {
         weights.iter_mut().zip(start).for_each(|(weight, start)| *weight += keep * (start - *weight));
         quantise(samples.rule, &weights)
     }
+}
+
+/// What a fit for this rule starts with, given weights of any rule and architecture.
+pub fn carried_over(rule: Rule, weights: &Weights) -> Weights {
+    quantise(rule, &Parameters::new(rule, Some(weights), &mut Pcg64::seed_from_u64(1)).floats())
 }
 
 fn run_batch<S: Simd>(weights: &[f32], batch: &[&SideSamples], lanes: &mut [Pass<S>], grain: Option<f32>) {

@@ -1,6 +1,6 @@
 //! What the fit adjusts.
 //!
-//! The two large tables have rows that are seldom met. The fit leaves what they start with as it is, and adds
+//! The large tables have rows that are seldom met. The fit leaves what they start with as it is, and adds
 //! to each row parts that it shares with similar rows and a remainder of its own. So a rare row learns from
 //! common ones, and weight decay pulls back to what earlier games taught and not to zero.
 
@@ -16,6 +16,7 @@ use crate::evaluate::features::{PATTERN_REACH, pair_index, side_count};
 use crate::evaluate::layout::*;
 use crate::evaluate::rays::layout::*;
 use crate::evaluate::tensor::Tensor;
+use crate::evaluate::threats::layout::{THREAT_GATES, THREAT_OWN, TOP};
 use crate::game::Rule;
 use crate::grid::Color;
 use crate::scan::{Arm, Shape, Window};
@@ -25,7 +26,7 @@ const PARTS: usize = 3;
 const PATTERN_DECAY: f32 = 1.0;
 const TABLE_DECAY: f32 = 0.2;
 const LAYER_DECAY: f32 = 0.01;
-/// The factor on the learning rate of the architecture's own tensors, beside the common ones.
+/// The factor on the learning rate of the tensors of `rays`, beside the others.
 const HEAD_PACE: f32 = 6.0;
 
 /// One tensor of one side.
@@ -54,11 +55,11 @@ impl Parameters {
     /// Starts from earlier weights, which may be of another rule or architecture, or else from noise.
     pub fn new(rule: Rule, start: Option<&Weights>, rng: &mut impl Rng) -> Self {
         let group = |(tensor, side): (Tensor, usize)| {
-            let mut values: Vec<f32> = tensor.range().map(|_| untrained(tensor, rng)).collect();
+            let mut values = untrained(tensor, rng);
             start.inspect(|weights| inherit(&mut values, tensor, side, weights));
             let table = match tensor {
                 PATTERN => Some(Factorisation::new(&mut values, pattern_kinds())),
-                GATES => Some(Factorisation::new(&mut values, gate_kinds())),
+                GATES | THREAT_GATES => Some(Factorisation::new(&mut values, gate_kinds())),
                 _ => None,
             };
             Group { tensor, side, own: Adam::new(values), table }
@@ -68,6 +69,12 @@ impl Parameters {
 
     pub fn len(&self) -> usize {
         ARCHITECTURE.length(side_count(self.rule))
+    }
+
+    pub fn floats(&self) -> Vec<f32> {
+        let mut weights = vec![0.0; self.len()];
+        self.write(&mut weights);
+        weights
     }
 
     /// Writes the weights rounded as a file rounds them, so the fit sees what the engine will.
@@ -122,15 +129,26 @@ pub fn quantise(rule: Rule, floats: &[f32]) -> Weights {
     })
 }
 
-fn untrained(tensor: Tensor, rng: &mut impl Rng) -> f32 {
-    let spread = match tensor {
-        GATES => return 0.05,
-        SHAPES | CONTEXT => 0.1,
-        CHOICE => 0.3,
-        REGION | BLOCK | TRUNK | VALUE | MOVE | SURVEY => (3.0 / tensor.rows as f32).sqrt(),
-        _ => return 0.0,
+/// The layers that read the threats start as zeros, so that weights of `rays` start with the value that they had.
+fn untrained(tensor: Tensor, rng: &mut impl Rng) -> Vec<f32> {
+    let mut noise = |rows: usize, spread: f32| -> Vec<f32> {
+        let block: Vec<f32> =
+            (0..rows * tensor.columns).map(|_| rng.random_range(-spread..=spread)).collect();
+        block.repeat(tensor.rows / rows)
     };
-    rng.random_range(-spread..=spread)
+    match tensor {
+        GATES => vec![0.05; tensor.range().len()],
+        // Every kind of line or rank starts alike, so that a rare one is not left with noise of its own.
+        THREAT_GATES => noise(PATTERN_REACH, 0.2),
+        THREAT_OWN => noise(1, 0.4),
+        SHAPES | CONTEXT => noise(tensor.rows, 0.1),
+        CHOICE => noise(tensor.rows, 0.3),
+        REGION | BLOCK | TRUNK | VALUE | MOVE | SURVEY => {
+            noise(tensor.rows, (3.0 / tensor.rows as f32).sqrt())
+        }
+        TOP => noise(tensor.rows, 0.05),
+        _ => vec![0.0; tensor.range().len()],
+    }
 }
 
 /// Copies as much as fits of the tensor of the same name, if the weights have one.

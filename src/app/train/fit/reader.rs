@@ -44,6 +44,17 @@ pub struct Features {
     pub own: Vec<Link<1>>,
     pub context: Vec<Link<3>>,
     pub rays: Vec<[Gated; RAYS]>,
+
+    pub threats: Vec<Threat>,
+}
+
+/// A cell of one question on which either side would make a threat. It reads both parts of a cell as one row.
+pub struct Threat {
+    pub question: usize,
+    pub region: usize,
+    pub ranks: usize,
+    pub cell: u16,
+    pub rays: [Gated; RAYS],
 }
 
 /// Replays games. Storing features would take thousands of times the memory of storing moves.
@@ -130,23 +141,38 @@ impl Features {
     fn add_question<S: Simd>(&mut self, board: &Board<S>, cells: &Plane<u16>, choices: Bitboard) {
         let (first, context) = (self.points.len(), Context::new(board));
         for point in choices.iter() {
-            let mut rays = [Gated::default(); RAYS];
-            for (rays, direction) in rays.as_chunks_mut::<PATTERN_REACH>().0.iter_mut().zip(Direction::ALL) {
-                let kind = features::gate_kind(board, point, direction);
-                for (index, ray) in rays.iter_mut().enumerate() {
-                    let offset = (index as isize + 1) * direction.stride();
-                    let from = [2 * cells[slot(point, -offset)] + 1, 2 * cells[slot(point, offset)] + 1];
-                    *ray = Gated { gate: (kind * PATTERN_REACH + index) as u16, from };
-                }
-            }
             self.own.push(Link::new(self.points.len(), [2 * usize::from(cells[slot(point, 0)])]));
             self.context.push(Link::new(self.points.len(), context.rows(board, point)));
-            self.rays.push(rays);
+            self.rays.push(rays_of(board, point, |at| 2 * cells[at] + 1));
             self.points.push(point);
+        }
+        for point in features::threat_cells(board).iter() {
+            self.threats.push(Threat {
+                question: self.questions.len(),
+                region: features::region(point, board.size()),
+                ranks: features::rank_pair(board, point),
+                cell: cells[slot(point, 0)],
+                rays: rays_of(board, point, |at| cells[at]),
+            });
         }
         let (ranks, phase) = (features::best_ranks(board), features::phase(board));
         self.questions.push(Question { ranks, phase, choices: first..self.points.len() });
     }
+}
+
+/// The pairs of cells that a point sees, with their gates. `row` gives the row for a place in a plane.
+#[inline(always)]
+fn rays_of<S: Simd>(board: &Board<S>, point: Point, row: impl Fn(usize) -> u16) -> [Gated; RAYS] {
+    let mut rays = [Gated::default(); RAYS];
+    for (rays, direction) in rays.as_chunks_mut::<PATTERN_REACH>().0.iter_mut().zip(Direction::ALL) {
+        let kind = features::gate_kind(board, point, direction);
+        for (index, ray) in rays.iter_mut().enumerate() {
+            let offset = (index as isize + 1) * direction.stride();
+            let from = [row(slot(point, -offset)), row(slot(point, offset))];
+            *ray = Gated { gate: (kind * PATTERN_REACH + index) as u16, from };
+        }
+    }
+    rays
 }
 
 /// The cells whose lines a stone changes, and its own.

@@ -152,6 +152,30 @@ impl<S: Simd> Tape<S> {
         to.slice(0..moments * groups)
     }
 
+    /// For each group, the greatest number in each column of its rows, or zero. `groups` has one for each row.
+    pub fn peaks(&mut self, from: Matrix, count: usize, groups: impl Iterator<Item = usize>) -> Matrix {
+        let (to, width) = (self.zeros(count, from.columns), from.columns);
+        // Where each peak was found.
+        let mut sources = vec![None; to.range().len()];
+        for (row, group) in groups.enumerate() {
+            for (column, source) in sources[group * width..][..width].iter_mut().enumerate() {
+                let at = from.start + row * width + column;
+                if self.values[at] > source.map_or(0.0, |source| self.values[source]) {
+                    *source = Some(at);
+                }
+            }
+        }
+        let found = to.range().zip(sources).filter_map(|(peak, source)| Some((peak, source?)));
+        self.record(
+            found.collect::<Vec<_>>(),
+            |found, values| found.iter().for_each(|&(peak, source)| values[peak] = values[source]),
+            |found, _, gradients| {
+                found.iter().for_each(|&(peak, source)| gradients[source] += gradients[peak])
+            },
+        );
+        to
+    }
+
     /// One number for each row of `left`: its dot product with the row of `right` that `partners` names.
     pub fn dots(&mut self, left: Matrix, right: Matrix, partners: Vec<usize>) -> Matrix {
         let (to, width) = (self.zeros(left.rows, 1), left.columns);

@@ -7,6 +7,7 @@ use super::pass::POLICY_SHARE;
 use super::reader::Reader;
 use super::tape::Tape;
 use super::*;
+use crate::app::train::Validation;
 use crate::app::train::tests::some_games;
 use crate::evaluate::features::side_count;
 use crate::evaluate::layout::{COMMON, PATTERN, TRUNK};
@@ -25,10 +26,7 @@ fn noise(architecture: Architecture, rule: Rule) -> Weights {
 
 /// What a fit for this rule starts with.
 fn floats(rule: Rule, weights: &Weights) -> Vec<f32> {
-    let parameters = Parameters::new(rule, Some(weights), &mut Pcg64::seed_from_u64(1));
-    let mut values = vec![0.0; parameters.len()];
-    parameters.write(&mut values);
-    values
+    Parameters::new(rule, Some(weights), &mut Pcg64::seed_from_u64(1)).floats()
 }
 
 #[test]
@@ -146,7 +144,7 @@ fn a_fit_keeps_the_stated_share_of_its_start() {
 #[test]
 fn a_fit_for_another_rule_starts_from_the_same_weights() {
     let weights = noise(ARCHITECTURE, Rule::Freestyle);
-    let carried = quantise(Rule::Renju, &floats(Rule::Renju, &weights));
+    let carried = carried_over(Rule::Renju, &weights);
     for (tensor, side) in ARCHITECTURE.tensors(2) {
         assert_eq!(carried.tensor(tensor, side), weights.tensor(tensor, side));
     }
@@ -155,7 +153,7 @@ fn a_fit_for_another_rule_starts_from_the_same_weights() {
 #[test]
 fn a_fit_from_another_architecture_keeps_what_the_two_share() {
     let weights = noise(Architecture::Cell, Rule::Renju);
-    let carried = quantise(Rule::Renju, &floats(Rule::Renju, &weights));
+    let carried = carried_over(Rule::Renju, &weights);
     assert_eq!(carried.architecture(), ARCHITECTURE);
     for tensor in COMMON.into_iter().chain([PATTERN]) {
         assert!(
@@ -164,4 +162,14 @@ fn a_fit_from_another_architecture_keeps_what_the_two_share() {
             tensor.name
         );
     }
+}
+
+#[test]
+fn a_fit_from_rays_starts_with_the_marks_that_those_weights_had() {
+    let (weights, games) = (noise(Architecture::Rays, Rule::Renju), some_games(Rule::Renju, 4));
+    let validation = Validation::new(Rule::Renju, games);
+    assert_eq!(
+        validation.measure(Some(&carried_over(Rule::Renju, &weights))),
+        validation.measure(Some(&weights))
+    );
 }

@@ -1,0 +1,36 @@
+"""The engine's rules, features and files. `src/app/train/feed/` has the details."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+BLANK: int
+DRAWS: int
+ROW_BYTES: int
+
+class Lessons:
+    """Labelled positions of one rule and size."""
+
+    @staticmethod
+    def read(files: Sequence[Path], held_out: bool | None) -> list[Lessons]: ...
+    @property
+    def rule(self) -> str: ...
+    @property
+    def size(self) -> tuple[int, int]: ...
+    def __len__(self) -> int: ...
+    def write(
+        self, numbers: Sequence[int], seed: int, records: NDArray[np.uint8], labels: NDArray[np.float32]
+    ) -> None: ...
+
+class Walks:
+    """Lines of play that start in lessons, and go on by the moves that they are given."""
+
+    def __init__(self, starts: Lessons, size: tuple[int, int], count: int, seed: int) -> None: ...
+    def step(self, answers: NDArray[np.float32], records: NDArray[np.uint8]) -> None: ...
+
+def swapped_patterns() -> list[int]: ...
+def tensors(name: str) -> list[tuple[str, list[int], int, int]]: ...
+def read_weights(file: Path, name: str) -> NDArray[np.int16]: ...
+def write_weights(file: Path, name: str, values: NDArray[np.int16]) -> None: ...
