@@ -45,11 +45,11 @@ params! {
     /// How fast errors are learned.
     correct_rate = 26, step 9;
     /// The 64ths of a value that come from the position before,
-    parent_blend = 24, step 6;
+    parent_blend = 14, step 6;
     /// how many fewer after a move that the policy thinks wholly unlikely,
     parent_blend_by_gap = 11, step 16;
     /// and those from the position before a four and its block.
-    four_blend = 17, step 7;
+    four_blend = 5, step 7;
     /// What such a four takes off the value, if the policy thinks it wholly unlikely.
     wasted_four = 70, step 48;
 
