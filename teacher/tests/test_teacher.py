@@ -10,7 +10,7 @@ import torch
 from teacher import marks
 from teacher.__main__ import WEIGHTS, load, main
 from teacher._feed import Lessons
-from teacher.optimisers import Muon, Soap
+from teacher.optimisers import Moments, Muon, Soap
 from teacher.positions import lesson_batch, losses, unpack
 from teacher.pupil import Pupil, geometry_of
 from teacher.student import Pass
@@ -65,16 +65,14 @@ def test_muon_steps_alike_in_every_direction():
     assert ((-1.3 < layer.diag()) & (layer.diag() < -0.6)).all()
 
 
-def test_soap_solves_a_problem_whose_inputs_move_together():
+def test_soap_steps_alike_along_each_singular_vector():
     torch.manual_seed(0)
-    inputs = torch.randn(200, 1) + 0.02 * torch.randn(200, 6)
-    wanted, layer = torch.randn(1, 6, 3), torch.zeros(1, 6, 3)
-    soap = Soap(layer)
-    for step in range(600):
-        if step % 20 == 1:
-            soap.refresh()
-        layer -= 0.05 * (1 - step / 600) * soap.direction(inputs.T @ inputs @ (layer - wanted))
-    assert torch.allclose(layer, wanted, atol=0.05)
+    gradient = torch.randn(2, 4, 4)
+    soap, (left, _, right) = Soap(gradient), torch.linalg.svd(gradient)
+    assert torch.allclose(soap.direction(gradient), gradient.sign())
+    soap.refresh()
+    soap.moments = Moments(soap.moments.mean)
+    assert torch.allclose(soap.direction(gradient), left @ right, atol=1e-4)
 
 
 def test_both_steps_make_weights_that_the_engine_reads(tmp_path, monkeypatch):

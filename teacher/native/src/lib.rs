@@ -20,6 +20,9 @@ mod _feed {
     #[pymodule_export]
     const ROW_BYTES: usize = feed::ROW_BYTES;
 
+    /// A name, the rows and columns, the integer that stands for 1.0, and the greatest one.
+    type Tensor = (&'static str, [usize; 2], i32, i16);
+
     fn refuse(error: impl Into<anyhow::Error>) -> PyErr {
         PyValueError::new_err(format!("{:#}", error.into()))
     }
@@ -103,7 +106,7 @@ mod _feed {
     }
 
     #[pyfunction]
-    fn tensors(name: &str) -> PyResult<Vec<(&'static str, [usize; 2], i32, i16)>> {
+    fn tensors(name: &str) -> PyResult<Vec<Tensor>> {
         Ok(feed::tensors(rule(name)?).map(|it| (it.name, [it.rows, it.columns], it.one, it.limit)).collect())
     }
 
