@@ -90,6 +90,11 @@ pub fn relu<S: Simd>(s: S, values: S::Vector) -> S::Vector {
     s.max_i16(values, s.splat_i32(0))
 }
 
+#[inline(always)]
+pub fn wide_relu<S: Simd>(s: S, values: S::Wide) -> S::Wide {
+    s.wide_max_i16(values, s.wide_splat_i32(0))
+}
+
 /// One row of a tensor whose rows fill `N` vectors.
 pub fn lanes<const N: usize>(tensor: &[i16], row: usize) -> [Lanes; N] {
     from_fn(|vector| Lanes(from_fn(|lane| tensor[16 * (N * row + vector) + lane])))

@@ -15,6 +15,11 @@ pub const PATTERN_REACH: usize = 4;
 const ARMS: usize = Window::arm_count(PATTERN_REACH);
 /// A pattern and its mirror image count as one.
 pub const PATTERNS: usize = ARMS * (ARMS + 1) / 2;
+/// The pattern with no stone or edge. The empty arm is the first of full length.
+pub const BLANK_PATTERN: usize = {
+    let empty_arm = Window::arm_count(PATTERN_REACH - 1);
+    pair_index(empty_arm, empty_arm)
+};
 /// The board is cut in three both ways.
 pub const REGIONS: usize = 9;
 /// The four overlapping squares of two by two regions.
@@ -79,10 +84,8 @@ impl Codebook {
 
     fn build(rule: Rule) -> Self {
         let table = ShapeTable::of(rule);
-        let blank = Window::arm_index([None; PATTERN_REACH]);
-        let blank = pair_index(blank, blank);
         let mut by_window: Box<[Lines; Window::LIMIT]> = bytemuck::zeroed_box();
-        let mut lines = vec![Line { pattern: blank as u16, shapes: 0, side: 0 }];
+        let mut lines = vec![Line { pattern: BLANK_PATTERN as u16, shapes: 0, side: 0 }];
         // Each fifth cell is empty, either colour or the edge: 16 variants of a pattern for each side.
         let mut variants = vec![ArrayVec::<u16, 32>::new(); PATTERNS];
         for view in Color::BOTH {
@@ -94,7 +97,7 @@ impl Codebook {
                 Window::arms(table.reach()).map(|arm| Window::arm_index(seen(arm))).collect();
             let patterns =
                 arms.iter().flat_map(|&back| arms.iter().map(move |&forth| pair_index(back, forth)));
-            for (window, pattern) in patterns.enumerate().filter(|&(_, pattern)| pattern != blank) {
+            for (window, pattern) in patterns.enumerate().filter(|&(_, pattern)| pattern != BLANK_PATTERN) {
                 let [own, other] =
                     [view, !view].map(|color| Shape::unpack(table.pairs()[window], color) as u8);
                 let shapes = own * Shape::COUNT as u8 + other;

@@ -3,7 +3,7 @@
 use bytemuck::cast;
 
 use super::accumulator::Views;
-use super::dense::{Dense, lanes, narrow, relu};
+use super::dense::{Dense, lanes, narrow, relu, wide_relu};
 use super::features::{BLOCKS, REGIONS};
 use super::layout::*;
 use super::{Weights, score};
@@ -49,9 +49,7 @@ impl Value {
         let [ours, theirs] = total(s, us, regions);
         let sums =
             self.trunk.apply(s, &[ours, theirs, self.blocks(s, &self.regions(s, us, regions, offsets))]);
-        s.store_wide(
-            s.wide_max_i16(s.wide_saturating_add_i16(sums, s.load_wide(offsets.trunk)), s.wide_splat_i32(0)),
-        )
+        s.store_wide(wide_relu(s, s.wide_saturating_add_i16(sums, s.load_wide(offsets.trunk))))
     }
 
     /// The score that a trunk gives, with any further products of activations and weights.

@@ -7,7 +7,7 @@ use layout::*;
 
 use super::Weights;
 use super::accumulator::Accumulator;
-use super::dense::{Dense, boxed, lanes, narrow};
+use super::dense::{Dense, boxed, lanes, narrow, wide_relu};
 use super::features::{self, GATE_KINDS, PATTERN_REACH, RANK_PAIRS, REGIONS};
 use super::rays::{self, Cache, Parts};
 use super::value::{self, Offsets};
@@ -63,7 +63,7 @@ impl Head {
         offsets.trunk = s.store_wide(trunk);
         let trunk = self.rays.value.trunk(s, us, sums.regions(), &offsets);
         let [ours, theirs] = value::total(s, us, sums.regions());
-        let top = s.wide_max_i16(self.top.apply(s, &[trunk, ours, theirs, sum, peak]), s.wide_splat_i32(0));
+        let top = wide_relu(s, self.top.apply(s, &[trunk, ours, theirs, sum, peak]));
         let products = s.wide_add_dot_i16(s.wide_splat_i32(0), top, s.load_wide(self.top_value));
         self.rays.value.output(s, trunk, &offsets, products)
     }
@@ -106,9 +106,9 @@ impl Head {
         self.listen(&mut heard, board, parts, point, Direction::Column);
         self.listen(&mut heard, board, parts, point, Direction::Falling);
         self.listen(&mut heard, board, parts, point, Direction::Rising);
-        let heard = s.wide_max_i16(heard, s.wide_splat_i32(0));
+        let heard = wide_relu(s, heard);
         let thought = self.threat.apply(s, &[s.store_wide(heard)]);
-        s.wide_max_i16(s.wide_saturating_add_i16(heard, thought), s.wide_splat_i32(0))
+        wide_relu(s, s.wide_saturating_add_i16(heard, thought))
     }
 
     /// Adds the gated parts of the cells that a threat sees along one line.

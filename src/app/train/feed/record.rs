@@ -11,10 +11,7 @@ use crate::sort::Board;
 /// The size of the header, and of each cell.
 pub const ROW_BYTES: usize = size_of::<Cell>();
 /// The pattern with no stone or edge, which adds nothing to a cell. It also stands for each line of a stone.
-pub const BLANK: usize = {
-    let empty_arm = Window::arm_count(PATTERN_REACH - 1);
-    pair_index(empty_arm, empty_arm)
-};
+pub const BLANK: usize = features::BLANK_PATTERN;
 /// The low bits of [`Cell::flags`].
 const OWN: u8 = 1;
 const OPPONENTS: u8 = 2;
