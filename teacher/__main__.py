@@ -49,9 +49,12 @@ def unseen(arguments: argparse.Namespace) -> list[Lessons]:
 
 def run_fit(arguments: argparse.Namespace) -> None:
     teacher, layers = load(arguments.start) if arguments.start else (Teacher().to(DEVICE), first_layers(WEIGHTS))
-    sets = Lessons.read(arguments.games, False)
-    print(*[f"{it.rule} {it.size[0]}x{it.size[1]}: {len(it)} positions" for it in sets], sep="\n", flush=True)
-    fit(teacher, layers, sets, unseen(arguments), arguments.seconds, arguments.batch)
+    deep = Lessons.read(arguments.games, False)
+    shallow = Lessons.read(arguments.shallow, False) if arguments.shallow else []
+    for kind, sets in ("positions", deep), ("shallow ones", shallow):
+        for lessons in sets:
+            print(f"{lessons.rule} {lessons.size[0]}x{lessons.size[1]}: {len(lessons)} {kind}", flush=True)
+    fit(teacher, layers, deep, shallow, unseen(arguments), arguments.seconds, arguments.batch)
     save(arguments.out, teacher, layers)
 
 
@@ -77,6 +80,7 @@ def parser() -> argparse.ArgumentParser:
     steps = parser.add_subparsers(required=True)
     first = steps.add_parser("fit", help="fit a teacher to self-play games of any rules")
     first.add_argument("--from", dest="start", type=Path, help="a teacher to go on with")
+    first.add_argument("--shallow", type=Path, nargs="+", help="further games, from a weaker search")
     first.set_defaults(run=run_fit, batch=1024)
     second = steps.add_parser("distil", help="fit the engine's network for the games' rule to a teacher")
     second.add_argument("--teacher", type=Path, required=True, help="the result of fit")

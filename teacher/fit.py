@@ -16,7 +16,7 @@ from .device import DEVICE, ON_GPU, Replayed, sent
 from .marks import Exam, report
 from .network import Teacher
 from .optimisers import Muon
-from .positions import RULES, Size, lesson_batch, losses
+from .positions import RULES, SHALLOW, Size, lesson_batch, losses
 from .schedule import pace, progress
 from .student import Layout, Tensors
 
@@ -27,6 +27,8 @@ POLICY_SHARE = 0.3
 REPORTS = 10
 # The batches that are being prepared at any time.
 AHEAD = 8
+
+type Batch = tuple[Lessons, Tensor, Tensor]
 
 
 def first_layers(weights: Path) -> dict[str, Tensors]:
@@ -40,16 +42,19 @@ def first_layers(weights: Path) -> dict[str, Tensors]:
     return {rule: read(rule) for rule in RULES}
 
 
-def batches(sets: Sequence[Lessons], batch: int) -> Iterator[tuple[Lessons, Tensor, Tensor]]:
+def batches(deep: Sequence[Lessons], shallow: Sequence[Lessons], batch: int) -> Iterator[Batch]:
     """Every position is as likely as another, and a batch is from one set."""
+    sets = [*deep, *shallow]
 
-    def draw(seed: int) -> tuple[Lessons, Tensor, Tensor]:
+    def draw(seed: int) -> Batch:
         rng = random.Random(seed)
         [lessons] = rng.choices(sets, [len(lessons) for lessons in sets])
-        return lessons, *lesson_batch(lessons, rng.choices(range(len(lessons)), k=batch), seed)
+        records, labels = lesson_batch(lessons, rng.choices(range(len(lessons)), k=batch), seed)
+        records.numpy()[:, 0, SHALLOW] = lessons in shallow
+        return lessons, records, labels
 
     with ThreadPoolExecutor(2) as pool:
-        queue: deque[Future[tuple[Lessons, Tensor, Tensor]]] = deque()
+        queue: deque[Future[Batch]] = deque()
         for seed in count(random.getrandbits(48)):
             queue.append(pool.submit(draw, seed))
             if len(queue) > AHEAD:
@@ -59,11 +64,14 @@ def batches(sets: Sequence[Lessons], batch: int) -> Iterator[tuple[Lessons, Tens
 def fit(
     teacher: Teacher,
     layers: dict[str, Tensors],
-    sets: Sequence[Lessons],
+    deep: Sequence[Lessons],
+    shallow: Sequence[Lessons],
     unseen: Sequence[Lessons],
     seconds: float,
     batch: int,
 ) -> None:
+    """It is told which labels are shallow. So they teach it tactics, and their bias stays out of its other answers."""
+    sets = [*deep, *shallow]
     exams, muon = [Exam(lessons, batch) for lessons in unseen], Muon(teacher.filters(), FILTER_DECAY)
     others, rate = set(teacher.parameters()) - set(teacher.filters()), torch.zeros((), device=DEVICE)
     adam = torch.optim.AdamW(list(others), rate, (0.9, 0.99), weight_decay=OTHER_DECAY, fused=ON_GPU, capturable=ON_GPU)
@@ -92,7 +100,7 @@ def fit(
     # Each size is compiled before the clock starts.
     recent = [learn(lessons, *lesson_batch(lessons, [0] * batch, 0)) for lessons in sets]
     reports = seen = 0
-    for done, drawn in zip(progress(seconds), batches(sets, batch), strict=False):
+    for done, drawn in zip(progress(seconds), batches(deep, shallow, batch), strict=False):
         if done * REPORTS >= reports + 1:
             report(done, seen, recent, marks())
             reports, recent = reports + 1, []

@@ -24,6 +24,7 @@ def inputs_of(records: Tensor, first_layer: Tensors) -> Tensor:
         one_hot(positions.rule, len(RULES)),
         torch.stack([positions.side, positions.valued, positions.half_stones / 40], 1),
         torch.full((count, 1), area / AREA - 1, device=cells.device),
+        positions.shallow[:, None],
     ]
     planes = [
         cells,

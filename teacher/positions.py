@@ -19,6 +19,8 @@ FOULS = 2 * RANKS
 OWN, OPPONENTS, CHOICE = 1, 2, 3
 # The logit of a cell that is no choice.
 NO_CHOICE = -1e4
+# The byte of the header that marks labels from a weaker search.
+SHALLOW = 6
 
 type Size = tuple[int, int]
 
@@ -32,6 +34,7 @@ class Positions(NamedTuple):
     phase: Tensor
     half_stones: Tensor
     valued: Tensor
+    shallow: Tensor
     patterns: Tensor
     shapes: Tensor
     context: Tensor
@@ -49,6 +52,7 @@ def unpack(records: Tensor) -> Positions:
         phase=header[:, 3],
         half_stones=header[:, 4],
         valued=header[:, 5],
+        shallow=header[:, SHALLOW],
         patterns=cells[..., 0:8:2] + 256 * cells[..., 1:8:2],
         shapes=cells[..., 8:12],
         context=cells[..., 12:15],

@@ -2,6 +2,7 @@ import json
 import lzma
 import os
 import subprocess
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ import torch
 from teacher import marks
 from teacher.__main__ import WEIGHTS, load, main
 from teacher._feed import Lessons
+from teacher.fit import batches
 from teacher.optimisers import Moments, Muon, Soap
 from teacher.positions import lesson_batch, losses, unpack
 from teacher.pupil import Pupil, geometry_of
@@ -38,6 +40,13 @@ def test_the_student_agrees_with_the_engine(rule):
     value, policy = torch.stack(sums).mean(0).tolist()
     assert value == pytest.approx(expected["value_loss"], abs=0.0005)
     assert policy == pytest.approx(expected["policy_loss"], abs=0.002)
+
+
+def test_only_shallow_lessons_are_marked_so():
+    [deep], [shallow] = Lessons.read([GAMES], None), Lessons.read([GAMES], None)
+    drawn = islice(batches([deep], [shallow], 2), 40)
+    marked = {(lessons is shallow, *unpack(records).shallow.tolist()) for lessons, records, _ in drawn}
+    assert marked == {(False, 0, 0), (True, 1, 1)}
 
 
 def test_a_pupil_learns_a_batch():
@@ -79,7 +88,7 @@ def test_both_steps_make_weights_that_the_engine_reads(tmp_path, monkeypatch):
     monkeypatch.setattr(marks, "MOST_BATCHES", 1)
     teacher, out, start = tmp_path / "teacher", tmp_path / "out", WEIGHTS / "freestyle.weights"
     common = [str(GAMES), "--seconds", "1", "--batch", "4"]
-    main(["fit", *common, "--out", str(teacher)])
+    main(["fit", *common, "--shallow", str(GAMES), "--out", str(teacher)])
     main(["distil", *common, "--teacher", str(teacher), "--from", str(start), "--out", str(out), "--size", "15", "16"])
     assert engine_marks("renju", out)["among_first"][2] > 0.5
 

@@ -27,7 +27,9 @@ pub struct Header {
     pub half_stones: u8,
     /// 0 if fours win, so that a search would not ask for the value.
     pub valued: u8,
-    unused: [u8; 10],
+    /// Left at 0. The teacher's fit sets it where the labels come from a weaker search.
+    shallow: u8,
+    unused: [u8; 9],
 }
 
 /// All is in the mover's view.
