@@ -297,6 +297,6 @@ fn exchange<S: Simd>(s: S, region: &mut Views, old: &Views, new: &Views) {
 
 /// One view of a cell, from the sum of its lines.
 #[inline(always)]
-pub fn clip<S: Simd>(s: S, sum: View) -> S::Wide {
+fn clip<S: Simd>(s: S, sum: View) -> S::Wide {
     s.wide_min_i16(s.wide_max_i16(s.load_wide(sum), s.wide_splat_i32(0)), s.load_wide([CELL_MAX; VIEW]))
 }

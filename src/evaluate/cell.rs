@@ -5,9 +5,10 @@
 //! ```
 
 use std::array::from_fn;
+use std::hint::black_box;
 
-use super::accumulator::{Accumulator, clip};
-use super::coarse::Coarse;
+use super::accumulator::Accumulator;
+use super::coarse::{self, Coarse};
 use super::dense::{lanes, relu};
 use super::features::Context;
 use super::layout::*;
@@ -59,7 +60,8 @@ impl Head {
         let (s, us, context) = (board.simd(), board.to_move(), Context::new(board));
         for point in points.iter() {
             let cell = &sums.versions().0[sums.version(point)];
-            let [mut hidden] = self.moves.apply(s, [clip(s, cell[us]), clip(s, cell[!us])]);
+            // A word is spread more cheaply from memory than from a register.
+            let mut hidden = s.load(self.moves.apply(s, black_box(&[coarse::inputs(s, us, cell)]))[0][0]);
             for row in context.rows(board, point) {
                 hidden = s.saturating_add_i16(hidden, s.load(self.context[row]));
             }

@@ -1,108 +1,99 @@
 //! The 8-bit layer from a cell to its outputs. It runs very often, and precision matters little.
+//!
+//! Its sums wrap, so that they are the same in any order. That takes an output of 16,
+//! and those of the shipped weights stay below 12.
 
 use std::array::from_fn;
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_ref};
 
-use super::dense::{lanes, output_of};
-use super::layout::{CELL, COARSE_SHIFT, VIEW};
+use super::accumulator::Views;
+use super::batch::InPlace;
+use super::dense::lanes;
+use super::layout::{CELL, CELL_MAX, COARSE_SHIFT, VIEW};
+use crate::grid::Color;
 use crate::platform::simd::{Block, Lanes, Simd};
 
 /// A layer with `16 * SUMS` outputs.
 pub struct Coarse<const SUMS: usize> {
     /// The weights of each four inputs, as bytes.
     quads: [[Block; SUMS]; CELL / 4],
-    /// The same weights for each input as 16-bit lanes, and the greatest of them, without its sign.
+    /// The same weights for each input as 16-bit lanes.
     rows: [[Lanes; SUMS]; CELL],
-    greatest: [Block; 2],
+}
+
+/// A cell's clipped channels as bytes: eight of our view, then eight of the opponent's, and so on.
+#[inline(always)]
+pub fn inputs<S: Simd>(s: S, us: Color, cell: &Views) -> Block {
+    let ours = s.wide_shift_right_i16::<COARSE_SHIFT>(s.load_wide(cell[us]));
+    let theirs = s.wide_shift_right_i16::<COARSE_SHIFT>(s.load_wide(cell[!us]));
+    let most = s.load_wide([(CELL_MAX >> COARSE_SHIFT) as u8; CELL]);
+    s.store_wide(s.wide_min_u8(s.wide_narrow_i16(ours, theirs), most))
 }
 
 impl<const SUMS: usize> Coarse<SUMS> {
     pub fn new(tensor: &[i16]) -> Self {
-        let row = |input| lanes(tensor, input).map(|row| Lanes(row.0.map(|weight| (weight as i8).into())));
-        let rows: [[Lanes; SUMS]; CELL] = from_fn(row);
-        // Narrowing two vectors to bytes swaps the middle two of their four quarters.
-        let input_of = |byte: usize| byte / 32 * 32 + [0, 16, 8, 24][byte % 32 / 8] + byte % 8;
-        let at = |quad: usize, sum: usize, i: usize| {
-            rows[input_of(4 * quad + i % 4)][sum].0[output_of(i / 4)] as i8
-        };
-        let greatest =
-            |row: [Lanes; SUMS]| row.iter().flat_map(|lanes| lanes.0).map(i16::abs).fold(0, i16::max);
-        Self {
-            quads: from_fn(|quad| from_fn(|sum| cast(from_fn::<i8, 64, _>(|i| at(quad, sum, i))))),
-            rows,
-            greatest: cast(rows.map(greatest)),
+        let channel = |input: usize| input / 8 % 2 * VIEW + input / 16 * 8 + input % 8;
+        let as_bytes = |row: Lanes| Lanes(row.0.map(|weight| (weight as i8).into()));
+        let rows: [[Lanes; SUMS]; CELL] = from_fn(|input| lanes(tensor, channel(input)).map(as_bytes));
+        let at = |quad: usize, sum: usize, i: usize| rows[4 * quad + i % 4][sum].0[i / 4] as i8;
+        Self { quads: from_fn(|quad| from_fn(|sum| cast(from_fn::<i8, 64, _>(|i| at(quad, sum, i))))), rows }
+    }
+
+    /// The outputs for the [`inputs`] of some cells, which share each load of the weights.
+    #[inline(always)]
+    pub fn apply<S: Simd, const BATCH: usize>(&self, s: S, cells: &[Block; BATCH]) -> [[Lanes; SUMS]; BATCH] {
+        if S::MULTIPLIES_BYTES {
+            self.apply_to_all(s, cells)
+        } else {
+            cells.map(|cell| self.apply_to_nonzero(s, cell))
         }
     }
 
-    /// The outputs for the two views of a clipped cell.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, s: S, views: [S::Wide; 2]) -> [S::Vector; SUMS] {
-        if !S::MULTIPLIES_BYTES
-            && let Some(outputs) = self.apply_to_nonzero(s, views)
-        {
-            return outputs;
-        }
-        self.apply_to_all(s, views)
-    }
-
-    #[inline(always)]
-    fn apply_to_all<S: Simd>(&self, s: S, views: [S::Wide; 2]) -> [S::Vector; SUMS] {
-        let mut inputs = [[0; CELL / 8]; 2];
-        for (words, view) in inputs.iter_mut().zip(views) {
-            let [low, high] = s.halves(s.wide_shift_right_i16::<COARSE_SHIFT>(view));
-            *words = s.store(s.narrow_i16(low, high));
-        }
-        // A word is spread more cheaply from memory than from a register.
-        let inputs = std::hint::black_box(&inputs);
-        // Each view has sums of its own, so that the chains of additions overlap.
-        let mut sums = [[s.wide_splat_i32(0); SUMS]; 2];
-        for ((sums, words), rows) in sums.iter_mut().zip(inputs).zip(self.quads.as_chunks::<{ CELL / 8 }>().0)
-        {
-            for (&word, weights) in words.iter().zip(rows) {
+    fn apply_to_all<S: Simd, const BATCH: usize>(
+        &self,
+        s: S,
+        cells: &[Block; BATCH],
+    ) -> [[Lanes; SUMS]; BATCH] {
+        let mut sums = [[s.wide_splat_i32(0); SUMS]; BATCH];
+        for (quad, weights) in self.quads.iter().enumerate() {
+            for (sums, cell) in sums.iter_mut().zip(cells) {
+                let quad = s.wide_splat_i32(cast_ref::<_, [i32; CELL / 4]>(cell)[quad]);
                 for (sum, &weights) in sums.iter_mut().zip(weights) {
-                    let products = s.wide_dot_u8_i8(s.wide_splat_i32(word), s.load_wide(weights));
-                    *sum = s.wide_saturating_add_i16(*sum, products);
+                    *sum = s.wide_add_dot_i8(*sum, quad, s.load_wide(weights));
                 }
             }
         }
-        let mut outputs = [s.splat_i32(0); SUMS];
-        for (index, output) in outputs.iter_mut().enumerate() {
-            let [low, high] = s.halves(s.wide_saturating_add_i16(sums[0][index], sums[1][index]));
-            *output = s.pair_sums_i16(low, high);
+        let mut outputs = [[Lanes::default(); SUMS]; BATCH];
+        for (output, &sum) in outputs.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
+            *output = s.store(s.byte_sums(sum));
         }
         outputs
     }
 
-    /// Four inputs in five are zero, and where a product is dear it pays to skip them. That adds in another order, so it
-    /// gives nothing for the rare cell whose sums might saturate.
+    /// Three inputs in four are zero, and where a product is dear it pays to skip them.
     #[inline(always)]
-    fn apply_to_nonzero<S: Simd>(&self, s: S, views: [S::Wide; 2]) -> Option<[S::Vector; SUMS]> {
-        let (mut inputs, mut nonzero, mut bound) = ([[0_i16; VIEW]; 2], 0_u64, s.wide_splat_i32(0));
-        for view in 0..2 {
-            let shifted = s.wide_shift_right_i16::<COARSE_SHIFT>(views[view]);
-            bound = s.wide_add_dot_i16(bound, shifted, s.load_wide(self.greatest[view]));
-            inputs[view] = s.store_wide(shifted);
-            // In this order the quarters narrow to bytes that are in order. If the compiler sees their range, it
-            // turns the narrowing into three times the instructions.
-            let [a, b, c, d]: [[i16; 8]; 4] = cast(*std::hint::black_box(&inputs[view]));
-            let bytes = s.narrow_i16(s.load([a, c]), s.load([b, d]));
-            nonzero |= u64::from(s.greater_i8(bytes, s.splat_i32(0))) << (VIEW * view);
-        }
-        let [low, high] = s.halves(bound);
-        if s.sum_i32(s.add_i32(low, high)) > i16::MAX.into() {
-            return None;
-        }
-        let mut sums = [s.splat_i32(0); SUMS];
+    fn apply_to_nonzero<S: Simd>(&self, s: S, cell: Block) -> [Lanes; SUMS] {
+        let [low, high] = cell.0.map(|half| u64::from(s.greater_i8(s.load(half), s.splat_i32(0))));
+        let (inputs, mut nonzero, mut sums) =
+            (cast::<_, [u8; CELL]>(cell), low | high << 32, [s.splat_i32(0); SUMS]);
         while nonzero != 0 {
             let index = nonzero.trailing_zeros() as usize % CELL;
             nonzero &= nonzero - 1;
-            let input = s.splat_i16(inputs.as_flattened()[index]);
+            let input = s.splat_i16(inputs[index].into());
             for (sum, &weights) in sums.iter_mut().zip(&self.rows[index]) {
                 *sum = s.add_i16(*sum, s.mul_i16(input, s.load(weights)));
             }
         }
-        Some(sums)
+        sums.map(|sum| s.store(sum))
+    }
+}
+
+impl InPlace for Coarse<2> {
+    #[inline(always)]
+    fn transform<S: Simd, const BATCH: usize>(&self, s: S, batch: &mut [Block; BATCH]) {
+        *batch = self.apply(s, batch).map(Block);
     }
 }
 
@@ -111,23 +102,26 @@ mod tests {
     use rand::Rng;
 
     use super::*;
-    use crate::evaluate::layout::CELL_MAX;
     use crate::platform::new_rng;
-    use crate::platform::simd::Portable;
+    use crate::platform::simd::{Isa, dispatch};
 
     #[test]
-    fn skipping_zeros_gives_the_same_sums_or_none() {
-        let (mut rng, mut skipped, mut saturated) = (new_rng(Some(1)), 0, 0);
-        for _ in 0..1000 {
-            let layer = Coarse::<2>::new(&from_fn::<i16, { 32 * CELL }, _>(|_| rng.random_range(-128..128)));
-            let share = rng.random::<f64>().powi(3);
-            let cell: [i16; CELL] =
-                from_fn(|_| if rng.random_bool(share) { rng.random_range(0..=CELL_MAX) } else { 0 });
-            let outputs = layer.apply_to_all(Portable, cast(cell));
-            assert_eq!(layer.apply(Portable, cast(cell)), outputs);
-            skipped += usize::from(layer.apply_to_nonzero(Portable, cast(cell)).is_some());
-            saturated += usize::from(outputs[0].0.contains(&i16::MAX));
+    fn both_ways_give_the_plain_sums() {
+        let mut rng = new_rng(Some(1));
+        for _ in 0..200 {
+            let tensor: [i16; 32 * CELL] = from_fn(|_| rng.random_range(-128..128));
+            let cell: [i16; CELL] = from_fn(|_| rng.random_range(-2000..2000));
+            let input = |channel: usize| i32::from(cell[channel].clamp(0, CELL_MAX) >> COARSE_SHIFT);
+            let sum = |output| (0..CELL).map(|i| input(i) * i32::from(tensor[32 * i + output])).sum::<i32>();
+            let (layer, plain) =
+                (Coarse::<2>::new(&tensor), from_fn::<_, 32, _>(|output| sum(output) as i16));
+            for isa in Isa::available() {
+                let both = dispatch!(isa, |s| {
+                    let inputs = inputs(s, Color::Black, &cast(cell));
+                    [layer.apply_to_all(s, &[inputs])[0], layer.apply_to_nonzero(s, inputs)]
+                });
+                assert_eq!(both, cast::<_, [[Lanes; 2]; 2]>([plain; 2]));
+            }
         }
-        assert!(skipped > 100 && saturated > 100, "{skipped} {saturated}");
     }
 }

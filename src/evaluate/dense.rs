@@ -4,11 +4,12 @@ use std::array::from_fn;
 
 use bytemuck::{Pod, cast};
 
+use super::features::REGIONS;
 use super::layout::HEAD_BITS;
 use crate::platform::simd::{Block, Lanes, Simd};
 
 /// The output that a 32-bit lane of a wide sum holds, such that its halves narrow into sixteen outputs in order.
-pub const fn output_of(lane: usize) -> usize {
+const fn output_of(lane: usize) -> usize {
     [0, 8, 4, 12][lane / 4] + lane % 4
 }
 
@@ -56,6 +57,46 @@ impl<const PAIRS: usize, const SUMS: usize> Dense<PAIRS, SUMS> {
                 for (sum, &weights) in sums.iter_mut().zip(weights) {
                     *sum = s.wide_add_dot_i16(*sum, pair, s.load_wide(weights));
                 }
+            }
+        }
+    }
+}
+
+impl<const PAIRS: usize> Dense<PAIRS, 1> {
+    /// Adds each region's sixteen outputs to its place. Of two blocks of inputs, `first` says which comes first.
+    #[inline(always)]
+    pub fn add_to_regions<S: Simd, const N: usize>(
+        &self,
+        s: S,
+        places: &mut [Lanes; REGIONS],
+        inputs: &[[Block; N]; REGIONS],
+        first: usize,
+    ) {
+        const { assert!(PAIRS == 16 * N) };
+        if S::HAS_MANY_REGISTERS {
+            self.add_to_some::<S, REGIONS, N>(s, places, inputs, first);
+        } else {
+            self.add_to_some::<S, 3, N>(s, places, inputs, first);
+        }
+    }
+
+    #[inline(always)]
+    fn add_to_some<S: Simd, const BATCH: usize, const N: usize>(
+        &self,
+        s: S,
+        places: &mut [Lanes; REGIONS],
+        inputs: &[[Block; N]; REGIONS],
+        first: usize,
+    ) {
+        for (places, inputs) in
+            places.as_chunks_mut::<BATCH>().0.iter_mut().zip(inputs.as_chunks::<BATCH>().0)
+        {
+            let mut sums = [self.start(s); BATCH];
+            for (block, order) in (first..first + N).enumerate() {
+                self.add(s, &mut sums, 32 * (order % N), from_fn(|region| &inputs[region][block].0));
+            }
+            for (place, [sum]) in places.iter_mut().zip(sums) {
+                *place = s.store(s.saturating_add_i16(s.load(*place), narrow(s, sum)));
             }
         }
     }

@@ -4,6 +4,7 @@
 
 mod accumulator;
 mod architecture;
+mod batch;
 mod cell;
 pub mod classic;
 mod coarse;

@@ -41,15 +41,23 @@ impl Value {
     /// The score for `us`, who are to move.
     #[inline(always)]
     pub fn score<S: Simd>(&self, s: S, us: Color, regions: &[Views; REGIONS], offsets: &Offsets) -> i32 {
-        self.output(s, self.trunk(s, us, regions, offsets), offsets, s.wide_splat_i32(0))
+        self.output(s, self.trunk(s, us, regions, offsets)[0], offsets, s.wide_splat_i32(0))
     }
 
+    /// The trunk, then the [`total`] that it has read.
     #[inline(always)]
-    pub fn trunk<S: Simd>(&self, s: S, us: Color, regions: &[Views; REGIONS], offsets: &Offsets) -> Block {
+    pub fn trunk<S: Simd>(
+        &self,
+        s: S,
+        us: Color,
+        regions: &[Views; REGIONS],
+        offsets: &Offsets,
+    ) -> [Block; 3] {
         let [ours, theirs] = total(s, us, regions);
         let sums =
             self.trunk.apply(s, &[ours, theirs, self.blocks(s, &self.regions(s, us, regions, offsets))]);
-        s.store_wide(wide_relu(s, s.wide_saturating_add_i16(sums, s.load_wide(offsets.trunk))))
+        let trunk = wide_relu(s, s.wide_saturating_add_i16(sums, s.load_wide(offsets.trunk)));
+        [s.store_wide(trunk), ours, theirs]
     }
 
     /// The score that a trunk gives, with any further products of activations and weights.
@@ -69,14 +77,11 @@ impl Value {
         regions: &[Views; REGIONS],
         offsets: &Offsets,
     ) -> [S::Vector; REGIONS] {
-        let mut local: [S::Vector; REGIONS] = cast(offsets.regions);
-        for (local, [a, b, c]) in local.as_chunks_mut::<3>().0.iter_mut().zip(regions.as_chunks().0) {
-            let mut sums = [self.region.start(s); 3];
-            self.region.add(s, &mut sums, 0, [&a[us].0, &b[us].0, &c[us].0]);
-            self.region.add(s, &mut sums, VIEW, [&a[!us].0, &b[!us].0, &c[!us].0]);
-            for (local, [sum]) in local.iter_mut().zip(sums) {
-                *local = relu(s, s.saturating_add_i16(*local, narrow(s, sum)));
-            }
+        let mut local = offsets.regions;
+        self.region.add_to_regions(s, &mut local, regions, us as usize);
+        let mut local: [S::Vector; REGIONS] = cast(local);
+        for local in &mut local {
+            *local = relu(s, *local);
         }
         local
     }

@@ -4,11 +4,11 @@
 //! the work.
 
 use arrayvec::ArrayVec;
-use bytemuck::cast;
 
 use super::layout::{FOUL_MOVE, MOVE};
-use crate::evaluate::accumulator::{Accumulator, Change, clip};
-use crate::evaluate::coarse::Coarse;
+use crate::evaluate::accumulator::{Accumulator, Change};
+use crate::evaluate::batch::{InPlace, SPARE};
+use crate::evaluate::coarse::{self, Coarse};
 use crate::evaluate::dense::lanes;
 use crate::evaluate::{Weights, features};
 use crate::grid::{Color, Point, Size};
@@ -41,7 +41,8 @@ pub struct Sender {
 
 impl Cache {
     pub fn new(sums: &Accumulator) -> Self {
-        let (parts, changes) = (|| Vec::with_capacity(sums.room()), || Vec::with_capacity(sums.room()));
+        let (parts, changes) =
+            (|| Vec::with_capacity(sums.room() + SPARE), || Vec::with_capacity(sums.room()));
         Self([(); 2].map(|()| Sheet {
             parts: parts(),
             changes: changes(),
@@ -99,16 +100,21 @@ impl Sheet {
     #[inline(always)]
     fn follow<S: Simd>(&mut self, s: S, us: Color, sums: &Accumulator, layer: &Coarse<2>) {
         let ((versions, changes), kept, plane) = (sums.versions(), self.kept, &mut *self.plane);
-        if self.parts.len() < versions.len() {
-            self.parts.resize(versions.len(), Parts::default());
+        if self.parts.len() < versions.len() + SPARE {
+            self.parts.resize(versions.len() + SPARE, Parts::default());
         }
         let parts = self.parts.as_mut_slice();
         for change in self.changes[kept..].iter().rev() {
             plane[slot(change.point(), 0)] = parts[change.before()];
         }
-        for ((cell, change), parts) in versions[kept..].iter().zip(&changes[kept..]).zip(&mut parts[kept..]) {
-            let fresh: Parts = cast(layer.apply(s, [clip(s, cell[us]), clip(s, cell[!us])]));
-            (*parts, plane[slot(change.point(), 0)]) = (fresh, fresh);
+        // The inputs wait where their parts will be.
+        let fresh = &mut parts[kept..versions.len() + SPARE];
+        for (inputs, cell) in fresh.iter_mut().zip(&versions[kept..]) {
+            *inputs = coarse::inputs(s, us, cell);
+        }
+        layer.transform_all(s, fresh);
+        for (&parts, change) in fresh.iter().zip(&changes[kept..]) {
+            plane[slot(change.point(), 0)] = parts;
         }
         self.changes.truncate(kept);
         self.changes.extend_from_slice(&changes[kept..]);

@@ -2,16 +2,20 @@
 
 pub mod layout;
 
+use std::array::from_fn;
+
+use arrayvec::ArrayVec;
 use bytemuck::cast;
 use layout::*;
 
 use super::Weights;
 use super::accumulator::Accumulator;
+use super::batch::{InPlace, SPARE};
 use super::dense::{Dense, boxed, lanes, narrow, wide_relu};
 use super::features::{self, GATE_KINDS, PATTERN_REACH, RANK_PAIRS, REGIONS};
 use super::rays::{self, Cache, Parts};
-use super::value::{self, Offsets};
-use crate::grid::{Direction, Point};
+use super::value::Offsets;
+use crate::grid::{Direction, Point, Size};
 use crate::platform::simd::{Block, Simd};
 use crate::scan::{Plane, slot};
 use crate::sort::Board;
@@ -21,11 +25,26 @@ pub struct Head {
     gates: Box<[[Block; PATTERN_REACH]; GATE_KINDS]>,
     own: Box<[Block; RANK_PAIRS]>,
     ranks: Box<[Block; RANK_PAIRS]>,
-    threat: Dense<{ PARTS / 2 }, 2>,
+    threat: Residual,
     region: Dense<{ PARTS / 2 }, 1>,
     trunk: Dense<{ POOLED / 2 }, 2>,
     top: Dense<{ TOP.rows / 2 }, 2>,
     top_value: Block,
+}
+
+/// A layer whose outputs are added to its inputs.
+struct Residual(Dense<{ PARTS / 2 }, 2>);
+
+impl InPlace for Residual {
+    #[inline(always)]
+    fn transform<S: Simd, const BATCH: usize>(&self, s: S, batch: &mut [Block; BATCH]) {
+        let mut sums = [self.0.start(s); BATCH];
+        self.0.add(s, &mut sums, 0, from_fn(|index| &batch[index].0));
+        for (block, [low, high]) in batch.iter_mut().zip(sums) {
+            let outputs = s.load_wide([narrow(s, low), narrow(s, high)]);
+            *block = s.store_wide(wide_relu(s, s.wide_saturating_add_i16(s.load_wide(*block), outputs)));
+        }
+    }
 }
 
 impl Head {
@@ -36,7 +55,7 @@ impl Head {
             gates: boxed(tensor(THREAT_GATES)),
             own: boxed(tensor(THREAT_OWN)),
             ranks: boxed(tensor(THREAT_RANKS)),
-            threat: Dense::new(tensor(THREAT)),
+            threat: Residual(Dense::new(tensor(THREAT))),
             region: Dense::new(tensor(THREAT_REGION)),
             trunk: Dense::new(tensor(THREAT_TRUNK)),
             top: Dense::new(tensor(TOP)),
@@ -61,8 +80,7 @@ impl Head {
         );
         let trunk = s.wide_saturating_add_i16(s.load_wide(offsets.trunk), self.trunk.apply(s, &[sum, peak]));
         offsets.trunk = s.store_wide(trunk);
-        let trunk = self.rays.value.trunk(s, us, sums.regions(), &offsets);
-        let [ours, theirs] = value::total(s, us, sums.regions());
+        let [trunk, ours, theirs] = self.rays.value.trunk(s, us, sums.regions(), &offsets);
         let top = wide_relu(s, self.top.apply(s, &[trunk, ours, theirs, sum, peak]));
         let products = s.wide_add_dot_i16(s.wide_splat_i32(0), top, s.load_wide(self.top_value));
         self.rays.value.output(s, trunk, &offsets, products)
@@ -77,27 +95,30 @@ impl Head {
         parts: &Plane<Parts>,
         offsets: &mut Offsets,
     ) -> [Block; 2] {
-        let (s, mut regions) = (board.simd(), [Block::default(); REGIONS]);
-        let (mut sum, mut peak) = (s.wide_splat_i32(0), s.wide_splat_i32(0));
+        let (s, mut regions) = (board.simd(), [[Block::default()]; REGIONS]);
+        let mut threats = ArrayVec::<Block, { Size::MAX_CELLS + SPARE }>::new();
+        let mut places = ArrayVec::<u8, { Size::MAX_CELLS }>::new();
         for point in features::threat_cells(board).iter() {
-            let (threat, region) = (self.threat(board, parts, point), &mut regions[sums.region_of(point)]);
+            threats.push(s.store_wide(self.hear(board, parts, point)));
+            places.push(sums.region_of(point) as u8);
+        }
+        for _ in 0..SPARE {
+            threats.push(Block::default());
+        }
+        self.threat.transform_all(s, &mut threats);
+        let (mut sum, mut peak) = (s.wide_splat_i32(0), s.wide_splat_i32(0));
+        for (&threat, &place) in threats.iter().zip(&places) {
+            let (threat, [region]) = (s.load_wide(threat), &mut regions[usize::from(place)]);
             *region = s.store_wide(s.wide_saturating_add_i16(s.load_wide(*region), threat));
             (sum, peak) = (s.wide_saturating_add_i16(sum, threat), s.wide_max_i16(peak, threat));
         }
-        for (offsets, [a, b, c]) in
-            offsets.regions.as_chunks_mut::<3>().0.iter_mut().zip(regions.as_chunks().0)
-        {
-            let mut outputs = [self.region.start(s); 3];
-            self.region.add(s, &mut outputs, 0, [&a.0, &b.0, &c.0]);
-            for (offset, [output]) in offsets.iter_mut().zip(outputs) {
-                *offset = s.store(s.saturating_add_i16(s.load(*offset), narrow(s, output)));
-            }
-        }
+        self.region.add_to_regions(s, &mut offsets.regions, &regions, 0);
         cast([sum, peak])
     }
 
+    /// What a threat makes of its own cell and of those on its rays.
     #[inline(always)]
-    fn threat<S: Simd>(&self, board: &Board<S>, parts: &Plane<Parts>, point: Point) -> S::Wide {
+    fn hear<S: Simd>(&self, board: &Board<S>, parts: &Plane<Parts>, point: Point) -> S::Wide {
         let (s, ranks) = (board.simd(), features::rank_pair(board, point));
         let own = s.wide_scale_i16(s.load_wide(parts[slot(point, 0)]), s.load_wide(self.own[ranks]));
         let mut heard = s.wide_add_i16(own, s.load_wide(self.ranks[ranks]));
@@ -106,9 +127,7 @@ impl Head {
         self.listen(&mut heard, board, parts, point, Direction::Column);
         self.listen(&mut heard, board, parts, point, Direction::Falling);
         self.listen(&mut heard, board, parts, point, Direction::Rising);
-        let heard = wide_relu(s, heard);
-        let thought = self.threat.apply(s, &[s.store_wide(heard)]);
-        wide_relu(s, s.wide_saturating_add_i16(heard, thought))
+        wide_relu(s, heard)
     }
 
     /// Adds the gated parts of the cells that a threat sees along one line.

@@ -15,7 +15,7 @@ mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use bytemuck::Pod;
+use bytemuck::{Pod, cast};
 pub use isa::Isa;
 pub(crate) use isa::dispatch;
 #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
@@ -51,8 +51,10 @@ pub trait Simd: Copy + Send + Sync + 'static {
     type Vector: Pod;
     /// Two vectors side by side, for the network. AVX-512 holds them in one register.
     type Wide: Pod;
-    /// Whether [`Self::dot_u8_i8`] is one instruction.
+    /// Whether [`Self::wide_add_dot_i8`] is quick.
     const MULTIPLIES_BYTES: bool = false;
+    /// Whether a dozen wide sums fit in the registers, with room to work.
+    const HAS_MANY_REGISTERS: bool = false;
 
     /// Runs `body` compiled for this instruction set. That reaches only what is inlined into it, so a
     /// recursive function calls this again at each entry.
@@ -64,13 +66,13 @@ pub trait Simd: Copy + Send + Sync + 'static {
     /// Any 32 bytes as a vector.
     #[inline(always)]
     fn load<T: Pod>(self, value: T) -> Self::Vector {
-        bytemuck::cast(value)
+        cast(value)
     }
 
     /// A vector as any 32 bytes.
     #[inline(always)]
     fn store<T: Pod>(self, vector: Self::Vector) -> T {
-        bytemuck::cast(vector)
+        cast(vector)
     }
 
     /// The same 16 bytes in both halves.
@@ -88,8 +90,6 @@ pub trait Simd: Copy + Send + Sync + 'static {
     fn greater_i8(self, a: Self::Vector, b: Self::Vector) -> u32;
     /// The greatest byte of each vector.
     fn greatest_u8(self, a: Self::Vector, b: Self::Vector) -> [u8; 2];
-    /// Sums of neighbouring products of unsigned `a` and signed `b`, as saturated 16-bit lanes.
-    fn dot_u8_i8(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     fn add_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sub_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -102,34 +102,32 @@ pub trait Simd: Copy + Send + Sync + 'static {
     fn scale_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Sums of neighbouring products, as 32-bit lanes.
     fn dot_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// Saturated sums of neighbouring lanes. Each half holds those of `a`'s half, then those of `b`'s.
-    fn pair_sums_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// Lanes saturated to unsigned bytes, ordered as in [`Self::pair_sums_i16`].
+    /// Lanes saturated to unsigned bytes. Each half holds those of `a`'s half, then those of `b`'s.
     fn narrow_i16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     fn add_i32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn shift_right_i32<const BITS: i32>(self, a: Self::Vector) -> Self::Vector;
     /// Shifts the lanes of the high half, filling them with zeros. The low half stays as it is.
     fn shift_right_high_u32<const BITS: i32>(self, a: Self::Vector) -> Self::Vector;
-    /// Lanes saturated to 16 bits, ordered as in [`Self::pair_sums_i16`].
+    /// Lanes saturated to 16 bits, ordered as in [`Self::narrow_i16`].
     fn narrow_i32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sum_i32(self, a: Self::Vector) -> i32;
 
     /// Any 64 bytes as a wide vector.
     #[inline(always)]
     fn load_wide<T: Pod>(self, value: T) -> Self::Wide {
-        bytemuck::cast(value)
+        cast(value)
     }
 
     /// A wide vector as any 64 bytes.
     #[inline(always)]
     fn store_wide<T: Pod>(self, wide: Self::Wide) -> T {
-        bytemuck::cast(wide)
+        cast(wide)
     }
 
     #[inline(always)]
     fn halves(self, wide: Self::Wide) -> [Self::Vector; 2] {
-        bytemuck::cast(wide)
+        cast(wide)
     }
 
     #[inline(always)]
@@ -138,13 +136,14 @@ pub trait Simd: Copy + Send + Sync + 'static {
     }
 
     on_halves! {
-        wide_dot_u8_i8 = dot_u8_i8;
+        wide_min_u8 = min_u8;
         wide_add_i16 = add_i16;
         wide_sub_i16 = sub_i16;
         wide_saturating_add_i16 = saturating_add_i16;
         wide_min_i16 = min_i16;
         wide_max_i16 = max_i16;
         wide_scale_i16 = scale_i16;
+        wide_narrow_i16 = narrow_i16;
         wide_add_i32 = add_i32;
     }
 
@@ -160,6 +159,19 @@ pub trait Simd: Copy + Send + Sync + 'static {
         let (sums, a, b) = (self.halves(sums), self.halves(a), self.halves(b));
         let low = self.add_i32(sums[0], self.dot_i16(a[0], b[0]));
         self.load_wide([low, self.add_i32(sums[1], self.dot_i16(a[1], b[1]))])
+    }
+
+    /// Adds to each of sixteen sums the products of four bytes of `a`, which are not negative, with those of `b`.
+    /// The sums start as zeros, and have a form that only [`Self::byte_sums`] can read.
+    fn wide_add_dot_i8(self, sums: Self::Wide, a: Self::Wide, b: Self::Wide) -> Self::Wide {
+        let (mut sums, a, b): ([i32; 16], [i8; 64], [i8; 64]) = (cast(sums), cast(a), cast(b));
+        (0..64).for_each(|byte| sums[byte / 4] += i32::from(a[byte]) * i32::from(b[byte]));
+        cast(sums)
+    }
+
+    /// The low 16 bits of each of those sums.
+    fn byte_sums(self, sums: Self::Wide) -> Self::Vector {
+        cast(cast::<_, [i32; 16]>(sums).map(|sum| sum as i16))
     }
 }
 

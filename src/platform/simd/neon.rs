@@ -63,7 +63,6 @@ impl Half for U8 {
         fn dot_i16(a: I16, b: I16 as Self) -> Self {
             vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b))
         }
-        fn pair_sums_i16(a: I16, b: I16 as Self) -> Self { vqaddq_s16(vuzp1q_s16(a, b), vuzp2q_s16(a, b)) }
         fn narrow_i16(a: I16, b: I16 as Self) -> Self { vqmovun_high_s16(vqmovun_s16(a), b) }
 
         fn add_i32(a: I32, b: I32 as Self) -> Self { vaddq_s32(a, b) }

@@ -26,7 +26,6 @@ pub trait Half: Pod + Send + Sync {
     fn shift_right_i16(self, bits: i32) -> Self;
     fn scale_i16(self, b: Self) -> Self;
     fn dot_i16(self, b: Self) -> Self;
-    fn pair_sums_i16(self, b: Self) -> Self;
     fn narrow_i16(self, b: Self) -> Self;
 
     fn add_i32(self, b: Self) -> Self;
@@ -75,7 +74,7 @@ impl Simd for Paired {
 
     on_each_half! {
         and add_u8 min_u8 max_u8 lookup_u8
-        add_i16 sub_i16 mul_i16 saturating_add_i16 min_i16 max_i16 scale_i16 dot_i16 pair_sums_i16 narrow_i16
+        add_i16 sub_i16 mul_i16 saturating_add_i16 min_i16 max_i16 scale_i16 dot_i16 narrow_i16
         add_i32 narrow_i32
     }
 
@@ -122,17 +121,5 @@ impl Simd for Paired {
     #[inline(always)]
     fn sum_i32(self, a: V) -> i32 {
         a[0].add_i32(a[1]).sum_i32()
-    }
-
-    #[inline(always)]
-    fn dot_u8_i8(self, a: V, b: V) -> V {
-        let low_byte = self.splat_i16(0xff);
-        let even = self.mul_i16(
-            self.and(a, low_byte),
-            self.shift_right_i16::<8>(self.mul_i16(b, self.splat_i16(1 << 8))),
-        );
-        let odd =
-            self.mul_i16(self.and(self.shift_right_i16::<8>(a), low_byte), self.shift_right_i16::<8>(b));
-        self.saturating_add_i16(even, odd)
     }
 }

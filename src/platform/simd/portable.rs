@@ -91,14 +91,6 @@ impl Simd for Portable {
         [a, b].map(|v| cast::<_, [u8; 32]>(v).into_iter().fold(0, u8::max))
     }
 
-    #[inline]
-    fn dot_u8_i8(self, a: Lanes, b: Lanes) -> Lanes {
-        zip::<i16, 16>(a, b, |a, b| {
-            let (a, b): ([u8; 2], [i8; 2]) = (cast(a), cast(b));
-            (i16::from(a[0]) * i16::from(b[0])).saturating_add(i16::from(a[1]) * i16::from(b[1]))
-        })
-    }
-
     #[inline(always)]
     fn shift_right_i16<const BITS: i32>(self, a: Lanes) -> Lanes {
         Lanes(a.0.map(|lane| lane >> BITS))
@@ -108,12 +100,6 @@ impl Simd for Portable {
     fn dot_i16(self, a: Lanes, b: Lanes) -> Lanes {
         let product = |i: usize| i32::from(a.0[i]) * i32::from(b.0[i]);
         cast(from_fn::<i32, 8, _>(|i| product(2 * i).wrapping_add(product(2 * i + 1))))
-    }
-
-    #[inline]
-    fn pair_sums_i16(self, a: Lanes, b: Lanes) -> Lanes {
-        let sums = |v: Lanes| from_fn::<i16, 8, _>(|i| v.0[2 * i].saturating_add(v.0[2 * i + 1]));
-        interleave(sums(a), sums(b))
     }
 
     #[inline]

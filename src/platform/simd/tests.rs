@@ -12,7 +12,6 @@ fn every_result<S: Simd>(s: S, a: [u8; 32], b: [u8; 32]) -> (Vec<[u8; 32]>, u32,
         S::add_u8,
         S::min_u8,
         S::max_u8,
-        S::dot_u8_i8,
         S::mul_i16,
         S::add_i16,
         S::sub_i16,
@@ -21,7 +20,6 @@ fn every_result<S: Simd>(s: S, a: [u8; 32], b: [u8; 32]) -> (Vec<[u8; 32]>, u32,
         S::max_i16,
         S::scale_i16,
         S::dot_i16,
-        S::pair_sums_i16,
         S::narrow_i16,
         S::add_i32,
         S::narrow_i32,
@@ -55,17 +53,21 @@ fn every_kernel_agrees_with_its_portable_twin() {
 fn every_wide_result<S: Simd>(s: S, inputs: [[[u8; 32]; 2]; 3]) -> Vec<Block> {
     let [a, b, c] = inputs.map(|bytes| s.load_wide(bytes));
     let binary = [
-        S::wide_dot_u8_i8,
+        S::wide_min_u8,
         S::wide_add_i16,
         S::wide_sub_i16,
         S::wide_saturating_add_i16,
         S::wide_min_i16,
         S::wide_max_i16,
         S::wide_scale_i16,
+        S::wide_narrow_i16,
         S::wide_add_i32,
     ];
     let splat = s.wide_splat_i32(s.sum_i32(s.halves(c)[1]));
-    let others = [splat, s.wide_shift_right_i16::<2>(a), s.wide_add_dot_i16(a, b, c)];
+    let small = s.wide_min_u8(a, s.load_wide([127_u8; 64]));
+    let bytes = s.wide_add_dot_i8(s.wide_add_dot_i8(s.wide_splat_i32(0), small, b), small, c);
+    let bytes = s.load_wide([s.byte_sums(bytes); 2]);
+    let others = [splat, s.wide_shift_right_i16::<2>(a), s.wide_add_dot_i16(a, b, c), bytes];
     binary.iter().map(|op| op(s, a, b)).chain(others).map(|wide| s.store_wide(wide)).collect()
 }
 

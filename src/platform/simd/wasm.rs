@@ -49,9 +49,6 @@ impl Half for v128 {
         fn shift_right_i16(a, bits: i32) -> Self { i16x8_shr(a, bits as u32) }
         fn scale_i16(a, b: Self) -> Self { i16x8_q15mulr_sat(a, b) }
         fn dot_i16(a, b: Self) -> Self { i32x4_dot_i16x8(a, b) }
-        fn pair_sums_i16(a, b: Self) -> Self {
-            i16x8_narrow_i32x4(i32x4_extadd_pairwise_i16x8(a), i32x4_extadd_pairwise_i16x8(b))
-        }
         fn narrow_i16(a, b: Self) -> Self { u8x16_narrow_i16x8(a, b) }
 
         fn add_i32(a, b: Self) -> Self { i32x4_add(a, b) }

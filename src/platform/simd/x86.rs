@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 
 use super::Simd;
@@ -82,7 +83,6 @@ macro_rules! narrow_kernels {
             fn max_u8(a: V, b: V) -> V { _mm256_max_epu8(a, b) }
             fn lookup_u8(table: V, indices: V) -> V { _mm256_shuffle_epi8(table, indices) }
             fn greater_i8(a: V, b: V) -> u32 { _mm256_movemask_epi8(_mm256_cmpgt_epi8(a, b)) as u32 }
-            fn dot_u8_i8(a: V, b: V) -> V { _mm256_maddubs_epi16(a, b) }
             fn greatest_u8(a: V, b: V) -> [u8; 2] {
                 // Fold `a` into the low half and `b` into the high one, then both halves at once.
                 let (low, high) = (_mm256_permute2x128_si256::<0x20>(a, b), _mm256_permute2x128_si256::<0x31>(a, b));
@@ -103,7 +103,6 @@ macro_rules! narrow_kernels {
             fn shift_right_i16<const BITS>(a: V) -> V { _mm256_srai_epi16::<BITS>(a) }
             fn scale_i16(a: V, b: V) -> V { _mm256_mulhrs_epi16(a, b) }
             fn dot_i16(a: V, b: V) -> V { _mm256_madd_epi16(a, b) }
-            fn pair_sums_i16(a: V, b: V) -> V { _mm256_hadds_epi16(a, b) }
             fn narrow_i16(a: V, b: V) -> V { _mm256_packus_epi16(a, b) }
 
             fn add_i32(a: V, b: V) -> V { _mm256_add_epi32(a, b) }
@@ -125,24 +124,54 @@ impl Simd for Avx2 {
     type Wide = [V; 2];
 
     narrow_kernels!();
+
+    // Each sum of bytes is kept as two of 16 bits.
+    kernels! {
+        fn wide_add_dot_i8(sums: [V; 2], a: [V; 2], b: [V; 2]) -> [V; 2] {
+            let (low, high) = (_mm256_maddubs_epi16(a[0], b[0]), _mm256_maddubs_epi16(a[1], b[1]));
+            [_mm256_add_epi16(sums[0], low), _mm256_add_epi16(sums[1], high)]
+        }
+        fn byte_sums(sums: [V; 2]) -> V { _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_hadd_epi16(sums[0], sums[1])) }
+    }
 }
 
 impl Simd for Avx512 {
     type Wide = W;
+    const HAS_MANY_REGISTERS: bool = true;
 
     narrow_kernels!();
 
     kernels! {
         fn wide_splat_i32(value: i32) -> W { _mm512_set1_epi32(value) }
-        fn wide_dot_u8_i8(a: W, b: W) -> W { _mm512_maddubs_epi16(a, b) }
+        fn wide_min_u8(a: W, b: W) -> W { _mm512_min_epu8(a, b) }
         fn wide_add_i16(a: W, b: W) -> W { _mm512_add_epi16(a, b) }
         fn wide_sub_i16(a: W, b: W) -> W { _mm512_sub_epi16(a, b) }
         fn wide_saturating_add_i16(a: W, b: W) -> W { _mm512_adds_epi16(a, b) }
         fn wide_min_i16(a: W, b: W) -> W { _mm512_min_epi16(a, b) }
         fn wide_max_i16(a: W, b: W) -> W { _mm512_max_epi16(a, b) }
         fn wide_scale_i16(a: W, b: W) -> W { _mm512_mulhrs_epi16(a, b) }
+        fn wide_narrow_i16(a: W, b: W) -> W { _mm512_packus_epi16(a, b) }
         fn wide_add_i32(a: W, b: W) -> W { _mm512_add_epi32(a, b) }
         fn wide_shift_right_i16<const BITS>(a: W) -> W { _mm512_sra_epi16(a, _mm_cvtsi32_si128(BITS)) }
-        fn wide_add_dot_i16(sums: W, a: W, b: W) -> W { _mm512_dpwssd_epi32(sums, a, b) }
+        fn wide_add_dot_i16(sums: W, a: W, b: W) -> W { add_dot_i16(sums, a, b) }
+        fn wide_add_dot_i8(sums: W, a: W, b: W) -> W { _mm512_dpbusd_epi32(sums, a, b) }
+        fn byte_sums(sums: W) -> V { _mm512_cvtepi32_epi16(sums) }
     }
+}
+
+/// `_mm512_dpwssd_epi32`, which the compiler would split into two instructions.
+#[target_feature(enable = "avx512f,avx512vnni")]
+#[inline]
+fn add_dot_i16(mut sums: W, a: W, b: W) -> W {
+    // SAFETY: the function has the instruction's features, and that touches only these three registers.
+    unsafe {
+        asm!(
+            "vpdpwssd {}, {}, {}",
+            inout(zmm_reg) sums,
+            in(zmm_reg) a,
+            in(zmm_reg) b,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    sums
 }
