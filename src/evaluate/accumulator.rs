@@ -150,7 +150,7 @@ impl Accumulator {
     /// Goes back to the last known position on the board's path, then forward over the moves since.
     /// Returns how many versions stayed as they were.
     #[inline(always)]
-    pub fn follow<S: Simd>(&mut self, layer: &FirstLayer, board: &Board<S>) -> usize {
+    pub fn follow<S: Simd>(&mut self, layer: &FirstLayer, board: &mut Board<S>) -> usize {
         let on_path = |frame: &Frame| frame.ply <= board.ply() && frame.key == board.history(frame.ply).0;
         let known = self.frames.iter().rposition(on_path).unwrap_or(0);
         let Frame { ply, versions: kept, .. } = self.frames[known];
@@ -159,13 +159,19 @@ impl Accumulator {
             self.lines[change.place.index()] = change.lines;
         }
         self.frames.truncate(known + 1);
-        if ply < board.ply() {
-            self.frames.extend_from_within(known..);
-            (self.frames[known + 1].ply, self.frames[known + 1].key) = (board.ply(), board.key());
-            for stone in (ply + 1..board.ply() + 1).filter_map(|ply| board.history(ply).1) {
-                self.place(layer, board, stone);
-            }
-        }
+        // The positions on the way get frames too, since the next question is often about another of their children.
+        board.retrace(
+            ply,
+            #[inline(always)]
+            |board, plies| {
+                let (last, ply) = (self.frames.len() - 1, plies.end - 1);
+                self.frames.extend_from_within(last..);
+                (self.frames[last + 1].ply, self.frames[last + 1].key) = (ply, board.history(ply).0);
+                for stone in plies.filter_map(|ply| board.history(ply).1) {
+                    self.place(layer, board, stone);
+                }
+            },
+        );
         kept
     }
 

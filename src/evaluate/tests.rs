@@ -70,6 +70,45 @@ fn the_lazy_sums_agree_with_fresh_ones_on_every_instruction_set() {
 }
 
 #[test]
+fn the_lazy_sums_follow_passes_and_fours_to_a_sibling() {
+    use crate::grid::Color::{Black, White};
+    let point = |name: &str| name.parse::<Point>().unwrap();
+    // Black's third move follows a pass, and its fourth is a four.
+    let line = [
+        ("h8", Black),
+        ("g8", White),
+        ("i8", Black),
+        ("j8", Black),
+        ("h9", White),
+        ("k8", Black),
+        ("l8", White),
+    ];
+    for (rule, network) in networks(5) {
+        let mut board = Board::new(Portable, &Position::new(rule, Size::default()));
+        let mut evaluator = Evaluator::new(Some(&network), &board);
+        for (name, color) in line {
+            if board.to_move() != color {
+                board.pass();
+            }
+            board.make(point(name));
+        }
+        evaluator.value(&mut board);
+        for kept in (0..line.len()).rev() {
+            board.undo();
+            board.make(point("i9"));
+            let stones = line[..kept].iter().copied().chain([("i9", line[kept].1)]);
+            let stones = stones.map(|(name, color)| (point(name), Some(color)));
+            let position = Position::set_up(rule, Size::default(), stones, board.to_move()).unwrap();
+            assert_eq!(opinion(&mut evaluator, &mut board), fresh_opinion(Some(&network), &position));
+            board.undo();
+            if kept > 0 && board.to_move() == line[kept - 1].1 {
+                board.pass();
+            }
+        }
+    }
+}
+
+#[test]
 fn symmetric_positions_get_equal_evaluations() {
     let mut rng = Pcg64::seed_from_u64(4);
     for (rule, network) in networks(rng.random()) {

@@ -1,5 +1,7 @@
 //! The board that searches play on: shapes, ranks, candidates and Zobrist key, kept up on each move.
 
+use std::ops::Range;
+
 use super::ranks::{Patch, Ranks};
 use super::{Rank, Stencil};
 use crate::game::{Position, Rule, TURN_KEY, stone_key};
@@ -18,6 +20,16 @@ struct Frame {
     best: [Rank; 2],
     /// The move that led here, and the one before it.
     recent: [Option<Point>; 2],
+    /// Who made that move, which after a pass the ply does not tell.
+    mover: Color,
+}
+
+impl Frame {
+    /// The stone of the move that led here. Only the first frame may have none.
+    #[inline(always)]
+    fn stone(&self) -> (Point, Color) {
+        (self.recent[0].unwrap_or_default(), self.mover)
+    }
 }
 
 /// A position with its scan and ranks. Moves are not checked: the caller plays on empty cells only.
@@ -46,7 +58,7 @@ impl<S: Simd> Board<S> {
 
         let near = position.moves().iter().fold(Bitboard::EMPTY, |near, &point| near | NEAR.at(point));
         let recent = [0, 1].map(|age| position.moves().iter().rev().nth(age).copied());
-        let now = Frame { near, key: position.key(), best: ranks.best(simd), recent };
+        let now = Frame { near, key: position.key(), best: ranks.best(simd), recent, mover: !to_move };
         let (earlier, patches) = (Vec::with_capacity(empty.len()), vec![Patch::default(); empty.len()]);
         Box::new(Self { scan, ranks, empty, now, earlier, patches, to_move, rule, size, simd })
     }
@@ -62,7 +74,7 @@ impl<S: Simd> Board<S> {
                 self.earlier.push(self.now);
                 self.now.near |= NEAR.at(point);
                 self.now.recent = [Some(point), self.now.recent[0]];
-                self.now.key = key;
+                (self.now.key, self.now.mover) = (key, self.to_move);
                 self.empty.remove(point);
                 self.to_move = !self.to_move;
                 self.ranks.update(self.simd, &self.scan, point, &mut self.patches[self.earlier.len() - 1]);
@@ -148,11 +160,36 @@ impl<S: Simd> Board<S> {
         self.now.key ^ stone_key(point, self.to_move) ^ TURN_KEY
     }
 
+    #[inline(always)]
+    fn frame(&self, ply: usize) -> &Frame {
+        self.earlier.get(ply).unwrap_or(&self.now)
+    }
+
     /// The key at a ply on the way here, and the move that reached it.
     #[inline(always)]
     pub fn history(&self, ply: usize) -> (u64, Option<Point>) {
-        let frame = self.earlier.get(ply).unwrap_or(&self.now);
-        (frame.key, frame.recent[0])
+        (self.frame(ply).key, self.frame(ply).recent[0])
+    }
+
+    /// Goes over the moves since a ply again. It stops at the present position, and at each on the way that faces no four.
+    /// `each` gets the plies since the last stop, and a board of which only the scan has been set back to the stop.
+    #[inline(always)]
+    pub fn retrace(&mut self, from: usize, mut each: impl FnMut(&Self, Range<usize>)) {
+        let (mut done, mut shown, end) = (from, self.ply(), self.ply());
+        while done < end {
+            let is_four = |frame: &Frame| frame.best[frame.mover] == Rank::Five;
+            let stop = done + 1 + self.earlier[done + 1..].iter().take_while(|frame| is_four(frame)).count();
+            for ply in stop + 1..shown + 1 {
+                let (point, color) = self.frame(ply).stone();
+                self.scan.lift(point, color);
+            }
+            for ply in shown + 1..stop + 1 {
+                let (point, color) = self.frame(ply).stone();
+                self.scan.place(point, color);
+            }
+            each(self, done + 1..stop + 1);
+            (done, shown) = (stop, stop);
+        }
     }
 
     /// The opponent's last move, then the mover's own.

@@ -32,15 +32,37 @@ const QUIET: f32 = 10.0;
 const QUIET_VALUE_TRUST: f32 = 0.5;
 const QUIET_POLICY_TRUST: f32 = 0.6;
 
+/// Recent estimates, by key. A defence is estimated when it is found, and again if it is searched.
+pub struct Estimates(Vec<Option<(u64, f32)>>);
+
+impl Estimates {
+    const SLOTS: usize = 1 << 13;
+
+    pub fn new() -> Self {
+        Self(vec![None; Self::SLOTS])
+    }
+
+    #[inline(always)]
+    fn slot(&mut self, key: u64) -> &mut Option<(u64, f32)> {
+        &mut self.0[key as usize % Self::SLOTS]
+    }
+}
+
 impl<S: Simd> Prover<'_, S> {
     /// The proof number of a position with the attacker to move. It falls as the threats at hand grow.
     #[inline(always)]
     pub(super) fn estimate(&mut self) -> f32 {
+        let key = self.board.key();
+        if let Some((_, number)) = self.estimates.slot(key).filter(|known| known.0 == key) {
+            return number;
+        }
         let threats = self.board.at_least(Rank::Three, self.attacker).len()
             + self.board.at_least(Rank::ThreePlus, self.attacker).len();
         let must_defend = self.board.best(!self.attacker) >= Rank::OpenFour;
         let number = (if must_defend { 11.4 } else { 7.2 }) / (threats as f32 + 2.2).powf(0.7);
-        number * (-VALUE_TRUST * self.log_odds()).exp()
+        let number = number * (-VALUE_TRUST * self.log_odds()).exp();
+        *self.estimates.slot(key) = Some((key, number));
+        number
     }
 
     /// The edges for these attacks.

@@ -15,6 +15,7 @@ mod table;
 
 use std::sync::OnceLock;
 
+use estimate::Estimates;
 use node::{Descent, Expansion, PASS, Searched, Status, Turn};
 use table::ProofTable;
 
@@ -60,10 +61,11 @@ fn search<S: Simd>(simd: S, problem: &Problem, breadth: Breadth) -> Option<Statu
     let (table, verdict) = (ProofTable::new(problem.memory / 4 * 3), OnceLock::new());
     let work = || {
         let board = Board::new(simd, problem.position);
-        let evaluator = Evaluator::new(problem.network, &board);
+        let (evaluator, estimates) = (Evaluator::new(problem.network, &board), Estimates::new());
         let vcf = Vcf::new(NodeCounter::new(problem.shared), for_fours);
         let (attacker, quiet_moves) = (board.to_move(), problem.quiet_moves);
-        let mut prover = Prover { board, evaluator, vcf, table: &table, attacker, breadth, quiet_moves };
+        let mut prover =
+            Prover { board, evaluator, estimates, vcf, table: &table, attacker, breadth, quiet_moves };
         let status = prover.visit(f32::INFINITY, None, Effort::Thorough);
         // A failure counts only if no thread had begun to give up.
         if problem.shared.halt() || matches!(status, Status::Won(_)) {
@@ -78,6 +80,7 @@ fn search<S: Simd>(simd: S, problem: &Problem, breadth: Breadth) -> Option<Statu
 struct Prover<'a, S> {
     board: Box<Board<S>>,
     evaluator: Evaluator,
+    estimates: Estimates,
     vcf: Vcf<'a>,
     table: &'a ProofTable,
     attacker: Color,

@@ -220,6 +220,10 @@ impl Node {
     fn cheapest_attack(&self, limit: f32) -> (f32, usize, f32) {
         let (mut least, mut best, mut second, mut chosen) = (f32::INFINITY, f32::INFINITY, f32::INFINITY, 0);
         for (index, edge) in self.edges.iter().enumerate() {
+            // Crowding only adds to a cost, so most edges can change none of the three.
+            if edge.cost() >= second {
+                continue;
+            }
             let crowded = edge.cost() * edge.crowding();
             least = least.min(edge.cost());
             second = second.min(best.max(crowded));
