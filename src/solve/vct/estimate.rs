@@ -19,12 +19,15 @@ pub const DELAY: f32 = 0.02;
 
 // The powers to which the network's odds are raised. It was trained to win games, not to find the one
 // strange move of a problem, so it is trusted little.
-const VALUE_TRUST: f32 = 0.22;
-const POLICY_TRUST: f32 = 0.31;
+const POLICY_TRUST: f32 = 0.3;
+/// Where the value is for the attacker, and where it is against.
+const VALUE_TRUST: (f32, f32) = (0.24, 0.47);
+/// In the lasting factor on a position's attacks, which makes a long line of poor positions dear.
+const LASTING_VALUE_TRUST: f32 = 0.09;
 /// The lasting factor on an attack grows by this much for each factor of e against it in the policy.
-const POLICY_WEIGHT: f32 = 0.27;
+const POLICY_WEIGHT: f32 = 0.31;
 /// The first and the lasting factor on an attack that does not build on the one before.
-const JUMP: (f32, f32) = (1.15, 1.25);
+const JUMP: (f32, f32) = (1.15, 1.35);
 
 /// The factor on a quiet move that leaves the game even.
 const QUIET: f32 = 10.0;
@@ -32,19 +35,14 @@ const QUIET: f32 = 10.0;
 const QUIET_VALUE_TRUST: f32 = 0.5;
 const QUIET_POLICY_TRUST: f32 = 0.6;
 
-/// Recent estimates, by key. A defence is estimated when it is found, and again if it is searched.
-pub struct Estimates(Vec<Option<(u64, f32)>>);
+/// The network's recent values, by key. A defence is valued when it is found, and again if it is searched.
+pub struct Values(Vec<Option<(u64, f32)>>);
 
-impl Estimates {
+impl Values {
     const SLOTS: usize = 1 << 13;
 
     pub fn new() -> Self {
         Self(vec![None; Self::SLOTS])
-    }
-
-    #[inline(always)]
-    fn slot(&mut self, key: u64) -> &mut Option<(u64, f32)> {
-        &mut self.0[key as usize % Self::SLOTS]
     }
 }
 
@@ -52,17 +50,12 @@ impl<S: Simd> Prover<'_, S> {
     /// The proof number of a position with the attacker to move. It falls as the threats at hand grow.
     #[inline(always)]
     pub(super) fn estimate(&mut self) -> f32 {
-        let key = self.board.key();
-        if let Some((_, number)) = self.estimates.slot(key).filter(|known| known.0 == key) {
-            return number;
-        }
         let threats = self.board.at_least(Rank::Three, self.attacker).len()
             + self.board.at_least(Rank::ThreePlus, self.attacker).len();
         let must_defend = self.board.best(!self.attacker) >= Rank::OpenFour;
-        let number = (if must_defend { 11.4 } else { 7.2 }) / (threats as f32 + 2.2).powf(0.7);
-        let number = number * (-VALUE_TRUST * self.log_odds()).exp();
-        *self.estimates.slot(key) = Some((key, number));
-        number
+        let number = (if must_defend { 9.1 } else { 5.7 }) / (threats as f32 + 2.2).powf(0.6);
+        let odds = self.log_odds();
+        number * (-odds * if odds > 0.0 { VALUE_TRUST.0 } else { VALUE_TRUST.1 }).exp()
     }
 
     /// The edges for these attacks.
@@ -71,7 +64,7 @@ impl<S: Simd> Prover<'_, S> {
         if forced {
             return cells.iter().map(|cell| Edge::new(cell, HINTED)).collect();
         }
-        let base = self.estimate();
+        let (base, outlook) = (self.estimate(), (-LASTING_VALUE_TRUST * self.log_odds()).exp());
         self.edges_by_policy(
             cells,
             #[inline(always)]
@@ -80,7 +73,10 @@ impl<S: Simd> Prover<'_, S> {
                 (edge.number, edge.weight) = if hint.is_some_and(|hint| hint.cell == edge.cell) {
                     (HINTED, 1.0)
                 } else {
-                    (base * first * (POLICY_TRUST * doubt).exp(), lasting * (1.0 + POLICY_WEIGHT * doubt))
+                    (
+                        base * first * (POLICY_TRUST * doubt).exp(),
+                        outlook * lasting * (1.0 + POLICY_WEIGHT * doubt),
+                    )
                 };
             },
         )
@@ -106,7 +102,12 @@ impl<S: Simd> Prover<'_, S> {
     /// The network's value for the side to move.
     #[inline(always)]
     fn log_odds(&mut self) -> f32 {
-        (self.evaluator.value(&mut self.board) as f32 / score::UNIT as f32).clamp(-8.0, 8.0)
+        let key = self.board.key();
+        let slot = &mut self.values.0[key as usize % Values::SLOTS];
+        slot.take_if(|known| known.0 != key);
+        let mut odds =
+            || (self.evaluator.value(&mut self.board) as f32 / score::UNIT as f32).clamp(-6.0, 6.0);
+        slot.get_or_insert_with(|| (key, odds())).1
     }
 
     /// An edge for each cell. `rate` is told by how many factors of e its policy is below the best one's.
@@ -134,14 +135,14 @@ impl<S: Simd> Prover<'_, S> {
     #[inline(always)]
     fn factors(&self, cell: Point) -> (f32, f32) {
         let (first, lasting) = match self.board.rank(cell, self.attacker) {
-            Rank::FourThree | Rank::OpenFour | Rank::Five => (0.16, 0.8),
-            Rank::FourPlus => (1.0, 1.0),
-            Rank::Four => (0.3, 1.45),
-            Rank::ThreePlus | Rank::DoubleThree => (1.0, 1.07),
-            Rank::Three => (1.2, 1.3),
-            Rank::TwoSpares => (3.7, 1.3),
-            Rank::Spare => (8.5, 1.1),
-            Rank::Nothing | Rank::Foul => (30.0, 1.0),
+            Rank::FourThree | Rank::OpenFour | Rank::Five => (0.2, 0.9),
+            Rank::FourPlus => (1.27, 1.13),
+            Rank::Four => (0.38, 1.8),
+            Rank::ThreePlus | Rank::DoubleThree => (1.27, 1.21),
+            Rank::Three => (1.5, 1.47),
+            Rank::TwoSpares => (4.7, 1.47),
+            Rank::Spare => (10.8, 1.24),
+            Rank::Nothing | Rank::Foul => (38.0, 1.13),
         };
         let before = self.board.recent()[1].filter(|_| self.board.ply() >= 2);
         let jumps = before.is_some_and(|before| !builds_on(&self.board, cell, before, Shape::OpenTwo));

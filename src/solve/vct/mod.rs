@@ -1,6 +1,6 @@
 //! The search for a win by threats (VCT): depth-first proof-number search.
 //!
-//! A position's *proof number* estimates the work that is left to prove it won: that of the cheapest attack,
+//! A position's *proof number* values the work that is left to prove it won: that of the cheapest attack,
 //! or the sum over all defences. The search follows the cheapest attack and the hardest defence, and stays
 //! below a move until its number passes that of the next best. Since every defence must be beaten anyway,
 //! the hardest is the quickest way to refute an attack, and no disproof numbers are kept.
@@ -15,7 +15,7 @@ mod table;
 
 use std::sync::OnceLock;
 
-use estimate::Estimates;
+use estimate::Values;
 use node::{Descent, Expansion, PASS, Searched, Status, Turn};
 use table::ProofTable;
 
@@ -61,11 +61,11 @@ fn search<S: Simd>(simd: S, problem: &Problem, breadth: Breadth) -> Option<Statu
     let (table, verdict) = (ProofTable::new(problem.memory / 4 * 3), OnceLock::new());
     let work = || {
         let board = Board::new(simd, problem.position);
-        let (evaluator, estimates) = (Evaluator::new(problem.network, &board), Estimates::new());
+        let (evaluator, values) = (Evaluator::new(problem.network, &board), Values::new());
         let vcf = Vcf::new(NodeCounter::new(problem.shared), for_fours);
         let (attacker, quiet_moves) = (board.to_move(), problem.quiet_moves);
         let mut prover =
-            Prover { board, evaluator, estimates, vcf, table: &table, attacker, breadth, quiet_moves };
+            Prover { board, evaluator, values, vcf, table: &table, attacker, breadth, quiet_moves };
         let status = prover.visit(f32::INFINITY, None, Effort::Thorough);
         // A failure counts only if no thread had begun to give up.
         if problem.shared.halt() || matches!(status, Status::Won(_)) {
@@ -80,7 +80,7 @@ fn search<S: Simd>(simd: S, problem: &Problem, breadth: Breadth) -> Option<Statu
 struct Prover<'a, S> {
     board: Box<Board<S>>,
     evaluator: Evaluator,
-    estimates: Estimates,
+    values: Values,
     vcf: Vcf<'a>,
     table: &'a ProofTable,
     attacker: Color,

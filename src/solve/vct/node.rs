@@ -7,10 +7,10 @@ use crate::solve::vcf::Effort;
 /// Numbers stay finite, so that the root's limit is never reached.
 const GREATEST: f32 = 1e30;
 /// An attack is kept until it costs this many times the next best, so that the search seldom switches.
-const OVERSHOOT: f32 = 1.3;
+const OVERSHOOT: f32 = 1.24;
 /// Times the root of the work done, this is added to an attacker's number. Without it, a position with
 /// many attacks that all fail would look easy until the last had been tried.
-const TOLL: f32 = 0.06;
+const TOLL: f32 = 0.022;
 /// The factor on an attack's number each time that no threat is seen.
 const DOUBT: f32 = 10.0;
 /// As a defence: no move. The point is off every board.
