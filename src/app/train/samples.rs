@@ -17,6 +17,9 @@ use crate::sort::{Board, Rank};
 const HINDSIGHT: f32 = 0.6;
 /// A rival that scores this much less than the best move has a share of the policy that is smaller by a factor of e.
 const TEMPERATURE: f32 = 25.0;
+/// Targets fade to a draw between these shares of the board that are filled. Hardly a game is decided later, except by
+/// a foul that Black must play on one of renju's last cells. Those few long games would teach wild values.
+const FADING: [f32; 2] = [0.5, 0.7];
 /// One game in this many is kept out of the fit, to measure it. Games take the sizes in turn, and a
 /// prime holds out the same share of each.
 const HELD_OUT_EVERY: u32 = 47;
@@ -93,10 +96,18 @@ pub fn samples(rule: Rule, line: &Line) -> Vec<Sample> {
         let sample = |((ply, leaf), target)| match leaf {
             Leaf::Block | Leaf::QuickWin => None,
             Leaf::WinByFours => Some(Sample { ply, target: None }),
-            Leaf::Valued => Some(Sample { ply, target: Some(target) }),
+            Leaf::Valued => {
+                let filled = f32::from(ply) / line.game.size.cells() as f32;
+                Some(Sample { ply, target: Some(faded(target, filled)) })
+            }
         };
         plies.filter_map(sample).collect()
     })
+}
+
+fn faded(target: f32, filled: f32) -> f32 {
+    let share = ((filled - FADING[0]) / (FADING[1] - FADING[0])).clamp(0.0, 1.0);
+    target + share * (0.5 - target)
 }
 
 /// What a search does with a position at its horizon.

@@ -11,6 +11,7 @@ use crate::evaluate::{Architecture, Evaluator, Network, Weights};
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Color, Point, Size};
 use crate::platform::simd::Portable;
+use crate::record::formats::self_play::CERTAIN;
 use crate::record::{ScoredMove, SelfPlayBranch, SelfPlayFile, SelfPlayGame, SelfPlayTurn};
 use crate::sort::Board;
 
@@ -174,6 +175,25 @@ fn a_target_looks_past_the_score_of_a_forced_block() {
     };
     assert!((target_of_four(block, -400) - 0.5).abs() < 1e-6);
     assert!(target_of_four(last, 400) > 0.7);
+}
+
+#[test]
+fn targets_fade_to_a_draw_as_the_board_fills() {
+    let size = Size::new(5, 5).unwrap();
+    let moves = "a1c1b1d1e1a2c2b2d2e2a3c3b3d3e3a4c4b4d4e4";
+    let position = Position::from_moves(Rule::Freestyle, size, moves).unwrap();
+    let scored = |point| {
+        let mut turn = SelfPlayTurn::unscored(point);
+        turn.best.score = CERTAIN;
+        turn
+    };
+    let turns = position.moves().iter().copied().map(scored).collect();
+    let game = SelfPlayGame { number: 1, size, opening: 0, turns, outcome: None, branches: Vec::new() };
+    let samples = samples(Rule::Freestyle, &Line::of(game));
+    let target = |ply| samples.iter().find(|sample| sample.ply == ply).unwrap().target.unwrap();
+    for (ply, expected) in [(0, 1.0), (12, 1.0), (15, 0.75), (18, 0.5), (19, 0.5)] {
+        assert!((target(ply) - expected).abs() < 0.01, "{ply}: {}", target(ply));
+    }
 }
 
 #[test]
