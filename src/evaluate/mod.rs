@@ -9,6 +9,7 @@ mod cell;
 pub mod classic;
 mod coarse;
 mod dense;
+pub mod fading;
 pub mod features;
 mod first_layer;
 pub mod layout;
@@ -70,7 +71,12 @@ impl Evaluator {
                 },
             ),
         };
-        value.clamp(-score::MAX_VALUE, score::MAX_VALUE)
+        fading::apply(
+            value.clamp(-score::MAX_VALUE, score::MAX_VALUE),
+            board.rule(),
+            board.size(),
+            board.stones(),
+        )
     }
 
     /// Calls `each` with the policy of every point given.

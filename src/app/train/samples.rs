@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::line::Line;
+use crate::evaluate::fading;
 use crate::evaluate::score::Score;
 use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Color, Point};
@@ -17,9 +18,6 @@ use crate::sort::{Board, Rank};
 const HINDSIGHT: f32 = 0.6;
 /// A rival that scores this much less than the best move has a share of the policy that is smaller by a factor of e.
 const TEMPERATURE: f32 = 25.0;
-/// Targets fade to a draw between these shares of the board that are filled. Hardly a game is decided later, except by
-/// a foul that Black must play on one of renju's last cells. Those few long games would teach wild values.
-const FADING: [f32; 2] = [0.5, 0.7];
 /// One game in this many is kept out of the fit, to measure it. Games take the sizes in turn, and a
 /// prime holds out the same share of each.
 const HELD_OUT_EVERY: u32 = 47;
@@ -96,18 +94,11 @@ pub fn samples(rule: Rule, line: &Line) -> Vec<Sample> {
         let sample = |((ply, leaf), target)| match leaf {
             Leaf::Block | Leaf::QuickWin => None,
             Leaf::WinByFours => Some(Sample { ply, target: None }),
-            Leaf::Valued => {
-                let filled = f32::from(ply) / line.game.size.cells() as f32;
-                Some(Sample { ply, target: Some(faded(target, filled)) })
-            }
+            Leaf::Valued => Some(Sample { ply, target: Some(target) }),
         };
-        plies.filter_map(sample).collect()
+        let is_early = |sample: &Sample| !fading::has_begun(rule, line.game.size, sample.ply.into());
+        plies.filter_map(sample).filter(is_early).collect()
     })
-}
-
-fn faded(target: f32, filled: f32) -> f32 {
-    let share = ((filled - FADING[0]) / (FADING[1] - FADING[0])).clamp(0.0, 1.0);
-    target + share * (0.5 - target)
 }
 
 /// What a search does with a position at its horizon.

@@ -11,7 +11,6 @@ use crate::evaluate::{Architecture, Evaluator, Network, Weights};
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Color, Point, Size};
 use crate::platform::simd::Portable;
-use crate::record::formats::self_play::CERTAIN;
 use crate::record::{ScoredMove, SelfPlayBranch, SelfPlayFile, SelfPlayGame, SelfPlayTurn};
 use crate::sort::Board;
 
@@ -178,22 +177,14 @@ fn a_target_looks_past_the_score_of_a_forced_block() {
 }
 
 #[test]
-fn targets_fade_to_a_draw_as_the_board_fills() {
-    let size = Size::new(5, 5).unwrap();
-    let moves = "a1c1b1d1e1a2c2b2d2e2a3c3b3d3e3a4c4b4d4e4";
+fn renju_learns_nothing_from_a_board_that_is_nearly_full() {
+    let (size, moves) = (Size::new(5, 5).unwrap(), "a1c1b1d1e1a2c2b2d2e2a3c3b3d3e3a4c4b4d4e4");
     let position = Position::from_moves(Rule::Freestyle, size, moves).unwrap();
-    let scored = |point| {
-        let mut turn = SelfPlayTurn::unscored(point);
-        turn.best.score = CERTAIN;
-        turn
-    };
-    let turns = position.moves().iter().copied().map(scored).collect();
-    let game = SelfPlayGame { number: 1, size, opening: 0, turns, outcome: None, branches: Vec::new() };
-    let samples = samples(Rule::Freestyle, &Line::of(game));
-    let target = |ply| samples.iter().find(|sample| sample.ply == ply).unwrap().target.unwrap();
-    for (ply, expected) in [(0, 1.0), (12, 1.0), (15, 0.75), (18, 0.5), (19, 0.5)] {
-        assert!((target(ply) - expected).abs() < 0.01, "{ply}: {}", target(ply));
-    }
+    let turns = position.moves().iter().copied().map(SelfPlayTurn::unscored).collect();
+    let line =
+        Line::of(SelfPlayGame { number: 1, size, opening: 0, turns, outcome: None, branches: Vec::new() });
+    let last = |rule| samples(rule, &line).last().unwrap().ply;
+    assert_eq!((last(Rule::Freestyle), last(Rule::Renju)), (19, 13));
 }
 
 #[test]
