@@ -7,7 +7,7 @@ use super::line::Line;
 use super::samples::{policy_target, samples};
 use super::*;
 use crate::app::arena::{Pairs, Shard};
-use crate::evaluate::{Architecture, Evaluator, Network, Weights};
+use crate::evaluate::{Architecture, Evaluator, Network, Weights, fading};
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Color, Point, Size};
 use crate::platform::simd::Portable;
@@ -137,7 +137,8 @@ fn a_fit_learns_from_a_branch_as_from_a_game_with_its_moves() {
         let game = SelfPlayGame { opening: first as u8, turns, ..(*line.game).clone() };
         assert_eq!(targets(&line), targets(&Line::of(game)));
         // The search asked the network about the branch's position, so no four or quick win settles it.
-        assert_eq!(usize::from(targets(&line)[0].0), first);
+        let is_late = fading::has_begun(Rule::Renju, line.game.size, first);
+        assert_eq!(targets(&line).first().map(|target| usize::from(target.0)), (!is_late).then_some(first));
     }
 }
 
