@@ -29,15 +29,17 @@ def engine_marks(rule, weights):
 @pytest.mark.parametrize("rule", ["freestyle", "renju"])
 @torch.no_grad()
 def test_the_student_agrees_with_the_engine(rule):
-    file, sums = WEIGHTS / f"{rule}.weights", []
+    file, sums, count = WEIGHTS / f"{rule}.weights", [], 0
     pupil = Pupil(rule, file, 0)
     for lessons in Lessons.read([WEIGHTS / f"validation/{rule}.games"], None):
         for first in range(0, len(lessons), 250):
-            records, labels = lesson_batch(lessons, range(first, first + 250), 0)
+            numbers = range(len(lessons))[first : first + 250]
+            records, labels = lesson_batch(lessons, numbers, 0)
             run = Pass(pupil.layout.tensors(pupil.flat), geometry_of(lessons.size), unpack(records))
-            sums.append(losses(run.value(), run.policy(250), labels, records))
+            sums.append(len(numbers) * losses(run.value(), run.policy(len(numbers)), labels, records))
+        count += len(lessons)
     expected = engine_marks(rule, file)
-    value, policy = torch.stack(sums).mean(0).tolist()
+    value, policy = (sum(sums) / count).tolist()
     assert value == pytest.approx(expected["value_loss"], abs=0.0005)
     assert policy == pytest.approx(expected["policy_loss"], abs=0.002)
 
