@@ -1,7 +1,7 @@
 //! The 8-bit layer from a cell to its outputs. It runs very often, and precision matters little.
 //!
-//! Its sums wrap, so that they are the same in any order. That takes an output of 16,
-//! and those of the shipped weights stay below 12.
+//! Its sums wrap, so that they are the same in any order. An output would have to reach 16 to wrap,
+//! and those of trained weights have stayed below 12.
 
 use std::array::from_fn;
 

@@ -1,6 +1,6 @@
 //! The search for a win by threats (VCT): depth-first proof-number search.
 //!
-//! A position's *proof number* values the work that is left to prove it won: that of the cheapest attack,
+//! A position's *proof number* estimates the work that is left to prove it won: that of the cheapest attack,
 //! or the sum over all defences. The search follows the cheapest attack and the hardest defence, and stays
 //! below a move until its number passes that of the next best. Since every defence must be beaten anyway,
 //! the hardest is the quickest way to refute an attack, and no disproof numbers are kept.
