@@ -32,10 +32,11 @@ impl TextFormat {
         Some(match bytes.trim_ascii_start().first() {
             Some(b'<') => Self::Rif,
             Some(b'(') if sgf::is_sgf(bytes) || !titled.has_title() => return None,
+            // Before the others, since its header passes for a title, and a player's name may come next.
+            _ if psq::is_psq(&head) => Self::Psq,
             _ if contest::starts(first_line) => Self::Contest,
             Some(b'{') if match_results::is_match_results(bytes) => Self::MatchResults,
             Some(b'{') => Self::Json,
-            _ if psq::is_psq(&head) => Self::Psq,
             _ if psq::is_rec(&head) => Self::Rec,
             _ if pgn::starts(first_line) => Self::Pgn,
             Some(b'[') if !titled.has_title() => Self::Json,

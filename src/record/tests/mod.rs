@@ -125,11 +125,14 @@ fn names_stay_text() {
         "Piskvorky 9x9",
         "(;B[aa])",
         "a\"] 1. h8 \\",
+        "{[C5][a][b]",
     ] {
-        let games = [Record { players: [name.into(), name.into()], ..read("h8i9").remove(0) }];
-        assert_eq!(read(write(Format::Sgf, &games)), games);
-        assert_eq!(lines(&read(write(Format::Psq, &games))), lines(&games), "{name}");
-        assert_eq!(read(write(Format::Pgn, &games))[0].players[1], name.replace('\n', " "));
+        for game in ["h8i9", "(;SZ[15])"] {
+            let games = [Record { players: [name.into(), name.into()], ..read(game).remove(0) }];
+            assert_eq!(read(write(Format::Sgf, &games)), games);
+            assert_eq!(lines(&read(write(Format::Psq, &games))), lines(&games), "{name}");
+            assert_eq!(read(write(Format::Pgn, &games))[0].players[1], name.replace('\n', " "));
+        }
     }
 }
 
