@@ -4,7 +4,7 @@
 //! that has learned only from games misjudges those.
 
 use super::player::{Seat, Thought};
-use crate::evaluate::score;
+use crate::evaluate::{fading, score};
 use crate::game::Position;
 use crate::grid::Point;
 use crate::record::{SelfPlayBranch, SelfPlayTurn};
@@ -16,10 +16,13 @@ pub const MOST: usize = 400;
 /// The moves that are searched. The second gives the first its hindsight.
 const TURNS: usize = 2;
 
-/// Plays on from the end of the path. A branch that the rules refuse is none.
+/// Plays on from the end of the path. A branch that the rules refuse is none, as is one that no fit would learn from.
 pub fn play(seat: &mut Seat<'_>, from: &Position, path: Vec<Point>) -> Option<SelfPlayBranch> {
     let (mut position, mut turns) = (from.clone(), Vec::new());
     path.iter().try_for_each(|&point| position.play(point).map(drop)).ok()?;
+    if fading::has_begun(position.rule(), position.size(), position.moves().len()) {
+        return None;
+    }
     while turns.len() < TURNS && position.outcome().is_none() {
         let Thought { best, rivals, .. } = seat.think(&position);
         turns.push(SelfPlayTurn { played: best.point, best, rivals });

@@ -7,7 +7,7 @@ use super::line::Line;
 use super::samples::{policy_target, samples};
 use super::*;
 use crate::app::arena::{Pairs, Shard};
-use crate::evaluate::{Architecture, Evaluator, Network, Weights, fading};
+use crate::evaluate::{Architecture, Evaluator, Network, Weights};
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Color, Point, Size};
 use crate::platform::simd::Portable;
@@ -137,9 +137,22 @@ fn a_fit_learns_from_a_branch_as_from_a_game_with_its_moves() {
         let game = SelfPlayGame { opening: first as u8, turns, ..(*line.game).clone() };
         assert_eq!(targets(&line), targets(&Line::of(game)));
         // The search asked the network about the branch's position, so no four or quick win settles it.
-        let is_late = fading::has_begun(Rule::Renju, line.game.size, first);
-        assert_eq!(targets(&line).first().map(|target| usize::from(target.0)), (!is_late).then_some(first));
+        assert_eq!(usize::from(targets(&line)[0].0), first);
     }
+}
+
+#[test]
+fn renju_neither_branches_nor_learns_where_its_value_fades() {
+    let (sizes, extras) = (["8".parse().unwrap()], Extras { branches: 2, ..Extras::default() });
+    let last_plies = |rule| {
+        let games = play(&SelfPlay { sizes: &sizes, purpose: Purpose::Games(extras), ..batch(rule, 12) });
+        let lines: Vec<Line> = games.into_iter().flat_map(Line::all).collect();
+        let learned = lines.iter().flat_map(|line| samples(rule, line)).map(|sample| sample.ply.into());
+        [lines.iter().map(|line| line.scored().0).max(), learned.max()].map(Option::unwrap)
+    };
+    // The 36th stone passes 55% of this board.
+    assert_eq!(last_plies(Rule::Renju), [35, 35]);
+    assert!(last_plies(Rule::Standard).iter().all(|&ply| ply > 35));
 }
 
 #[test]
