@@ -35,16 +35,24 @@ fn the_answer_is_a_win_none_or_unknown() {
 fn a_win_that_needs_a_quiet_move_has_a_proof() {
     let (folder, one_two) = (tempfile::tempdir().unwrap(), "solve h8a1i8a15 --nodes 2000000");
     assert_eq!(tengen(&format!("{one_two} --json")).json()[0]["result"], "none");
-    let answer = within(folder.path(), &format!("{one_two} --kind quiet --proof win.json"));
+    let answer = within(folder.path(), &format!("{one_two} --kind quiet --quiet-moves 1 --proof win.json"));
     assert!(answer.output.contains("black wins by threats and at most one quiet move"), "{}", answer.output);
     assert_eq!(within(folder.path(), "solve --check win.json").status, 0);
+    assert!(
+        tengen(&format!("{one_two} --kind quiet"))
+            .output
+            .contains("wins by threats and at most 3 quiet moves")
+    );
     tengen("solve h8 --quiet-moves 2").assert_refused("--quiet-moves needs --kind quiet");
 }
 
 #[test]
 fn an_idle_four_does_not_use_up_the_quiet_move() {
     let folder = tempfile::tempdir().unwrap();
-    let answer = within(folder.path(), "solve h8a1i8b1o15c1 --nodes 2000000 --kind quiet --proof win.json");
+    let answer = within(
+        folder.path(),
+        "solve h8a1i8b1o15c1 --nodes 2000000 --kind quiet --quiet-moves 1 --proof win.json",
+    );
     assert!(answer.output.contains("black wins"), "{}", answer.output);
     assert_eq!(within(folder.path(), "solve --check win.json").status, 0);
 }

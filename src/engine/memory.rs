@@ -16,6 +16,16 @@ const OPEN_ENDED_NODES: f64 = 2e6;
 const NODES_PER_SECOND: f64 = 1e6;
 const BYTES_PER_NODE: f64 = 32.0;
 
+/// The size of a table that holds a search.
+pub fn fitting_table(budget: &Budget, threads: usize) -> usize {
+    let nodes = match (budget.hard.time, budget.hard.nodes.unwrap_or(u64::MAX)) {
+        (None, u64::MAX) => OPEN_ENDED_NODES.min(200.0 * 1.6_f64.powi(budget.depth as i32)),
+        (None, nodes) => nodes as f64,
+        (Some(time), nodes) => (time.as_secs_f64() * NODES_PER_SECOND * threads as f64).min(nodes as f64),
+    };
+    ((nodes * BYTES_PER_NODE) as usize).clamp(MIB, LARGEST_DEFAULT).next_power_of_two()
+}
+
 /// What the user has said about memory, and the table that follows from it.
 #[derive(Default)]
 pub struct Memory {
@@ -34,12 +44,7 @@ impl Memory {
     /// The table for a search. By default it grows with the searches and no faster, because a table that
     /// fits the cache is quicker and a fresh page costs time.
     pub fn table(&mut self, budget: &Budget, threads: usize) -> &TranspositionTable {
-        let nodes = match (budget.hard.time, budget.hard.nodes.unwrap_or(u64::MAX)) {
-            (None, u64::MAX) => OPEN_ENDED_NODES.min(200.0 * 1.6_f64.powi(budget.depth as i32)),
-            (None, nodes) => nodes as f64,
-            (Some(time), nodes) => (time.as_secs_f64() * NODES_PER_SECOND * threads as f64).min(nodes as f64),
-        };
-        let fitting = ((nodes * BYTES_PER_NODE) as usize).clamp(MIB, LARGEST_DEFAULT).next_power_of_two();
+        let fitting = fitting_table(budget, threads);
         let default = fitting.max(self.table.as_ref().map_or(0, |table| table.0));
         let bytes = self.hash.unwrap_or(default).min(self.allowed(threads)).max(SMALLEST);
 
@@ -58,7 +63,8 @@ impl Memory {
 
     /// The most that the solver's tables may grow to, beside the transposition table.
     pub fn solver_size(&self, threads: usize) -> usize {
-        let left = self.allowed(threads).saturating_sub(self.table.as_ref().map_or(0, |table| table.0));
+        // Its adviser's search has each thread's memory a second time.
+        let left = self.allowed(2 * threads).saturating_sub(self.table.as_ref().map_or(0, |table| table.0));
         self.hash.unwrap_or(LARGEST_DEFAULT).min(left).max(SMALLEST)
     }
 

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use super::memory::fitting_table;
 use super::{Engine, Limits, Stop};
 use crate::game::{Error, Position};
 use crate::platform::simd::dispatch;
-use crate::solve::{Problem, SharedCount, Verdict, WinKind};
+use crate::search::SearchAdviser;
+use crate::solve::{Adviser, Problem, SharedCount, Verdict, WinKind};
 
 /// What the solver found, and the work that it took.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,20 +80,21 @@ impl Engine {
         if position.outcome().is_some() {
             return Err(Error::GameOver);
         }
-        let hard = limits.budget(stop).hard;
-        let (start, shared) = (hard.start, SharedCount::new(hard));
+        let budget = limits.budget(stop);
+        let (start, shared) = (budget.hard.start, SharedCount::new(budget.hard.clone()));
         self.prepare_threads()?;
         let network = (kind == WinKind::Vct).then(|| self.network(position.rule()));
-        let problem = Problem {
-            position,
-            kind,
-            quiet_moves,
-            shared: &shared,
-            memory: self.memory.solver_size(self.threads()),
-            network: network.as_ref(),
-            helpers: &self.helpers,
-        };
-        let verdict = dispatch!(self.isa, |simd| problem.solve(simd));
+        let (network, helpers, memory) =
+            (network.as_ref(), &self.helpers, self.memory.solver_size(self.threads()));
+        let for_adviser = network.map_or(0, |_| fitting_table(&budget, self.threads()).min(memory / 4));
+        let verdict = dispatch!(self.isa, |simd| {
+            let adviser =
+                network.map(|network| SearchAdviser::new(simd, position, network, helpers, for_adviser));
+            let adviser = adviser.as_ref().map(|adviser| adviser as &dyn Adviser);
+            let memory = memory - for_adviser;
+            Problem { position, kind, quiet_moves, shared: &shared, memory, network, adviser, helpers }
+                .solve(simd)
+        });
         Ok(Solution { verdict, nodes: shared.nodes(), time: start.elapsed() })
     }
 }
@@ -101,6 +104,16 @@ mod tests {
     use super::*;
     use crate::game::Rule;
     use crate::grid::Size;
+
+    #[test]
+    fn with_the_advisers_turns_it_still_repeats_and_keeps_to_its_nodes() {
+        let position = Position::from_moves(Rule::Freestyle, Size::default(), "h8h9i9g7i7g9i8i10").unwrap();
+        let (mut engine, limits) = (Engine::new(), Limits::default().with_nodes(120_000));
+        let mut solve = || engine.solve_quiet(&position, 2, &limits, &Stop::default()).unwrap();
+        let (first, second) = (solve(), solve());
+        assert!((60_000..122_000).contains(&first.nodes), "{first:?}");
+        assert_eq!((first.nodes, first.verdict), (second.nodes, second.verdict));
+    }
 
     #[test]
     fn a_raised_stop_ends_the_solver() {

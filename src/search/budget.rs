@@ -20,6 +20,8 @@ pub struct Budget {
     pub depth: u32,
     /// Whether only the move matters, so that the search may end soon after that is plain.
     pub spare_time: bool,
+    /// Whether the first forced win will do, however long it is.
+    pub any_win: bool,
 }
 
 impl Budget {
@@ -28,7 +30,14 @@ impl Budget {
 
     /// These hard limits, and no others.
     pub fn new(hard: HardLimits) -> Self {
-        Self { hard, planned: None, planned_nodes: u64::MAX, depth: Self::MAX_DEPTH, spare_time: false }
+        Self {
+            hard,
+            planned: None,
+            planned_nodes: u64::MAX,
+            depth: Self::MAX_DEPTH,
+            spare_time: false,
+            any_win: false,
+        }
     }
 
     /// Adds a game clock. Games are decided early, so each move gets a fixed share of what is left.

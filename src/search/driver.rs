@@ -199,6 +199,7 @@ impl Search<'_> {
             let difficulty = trend.difficulty(moves, self.params);
             if (no_choice && !self.may_show_win(score))
                 || is_known(score, forced_for)
+                || (self.budget.any_win && score >= score::FORCED)
                 || self.budget.is_spent(depth, result.nodes, difficulty)
             {
                 return result;

@@ -3,6 +3,7 @@
 //! [`driver`] deepens, [`root`] and [`node`] search, [`pruning`] and [`depth`] select, [`quiescence`] ends each line, and [`params`]
 //! holds every margin. In play, nothing is allocated between the start of an iteration and its end.
 
+mod adviser;
 mod budget;
 mod correction;
 mod depth;
@@ -24,6 +25,7 @@ mod transposition;
 mod trend;
 mod worker;
 
+pub use adviser::SearchAdviser;
 pub use budget::Budget;
 pub use driver::{Search, SearchResult};
 pub use histories::Histories;

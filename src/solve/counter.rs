@@ -40,7 +40,15 @@ impl SharedCount {
         self.halted.store(false, Relaxed);
     }
 
-    fn spend(&self, nodes: u64) {
+    /// The limits for another search of at most this many nodes. They leave a third of the time and the nodes.
+    pub(super) fn lend(&self, nodes: u64) -> HardLimits {
+        let HardLimits { start, time, nodes: most, .. } = self.limits;
+        let spare_nodes = most.map_or(u64::MAX, |most| most.saturating_sub(self.nodes()) / 3 * 2);
+        let time = time.map(|time| time - time.saturating_sub(start.elapsed()) / 3);
+        HardLimits { time, nodes: Some(nodes.min(spare_nodes)), ..self.limits.clone() }
+    }
+
+    pub(super) fn spend(&self, nodes: u64) {
         let total = self.nodes.fetch_add(nodes, Relaxed) + nodes;
         if self.limits.are_reached(total) {
             self.halt();
@@ -71,5 +79,20 @@ impl<'a> NodeCounter<'a> {
 impl Drop for NodeCounter<'_> {
     fn drop(&mut self) {
         self.shared.nodes.fetch_add(self.nodes % INTERVAL, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_loan_leaves_a_third_of_the_rest() {
+        let shared = SharedCount::new(HardLimits::new(Some(Duration::from_secs(3000)), Some(1000)));
+        shared.spend(400);
+        assert_eq!([100, 900].map(|nodes| shared.lend(nodes).nodes), [Some(100), Some(400)]);
+        assert!((2000..2500).contains(&shared.lend(1).time.unwrap().as_secs()));
     }
 }

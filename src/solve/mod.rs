@@ -3,6 +3,7 @@
 //! [`Fours`] serves the main search at its leaves. A [`Problem`] is solved in full, and a win comes with
 //! a [`Proof`].
 
+mod advice;
 mod attack;
 mod check;
 mod counter;
@@ -19,6 +20,7 @@ mod walk;
 
 use std::sync::Arc;
 
+pub use advice::{Advice, Adviser};
 use counter::NodeCounter;
 pub use counter::SharedCount;
 pub use fours::Fours;
@@ -67,6 +69,8 @@ pub struct Problem<'a> {
     pub memory: usize,
     /// It steers a search by threats, and has no say in the verdict.
     pub network: Option<&'a Arc<Network>>,
+    /// It takes turns with a search by threats that is slow to end.
+    pub adviser: Option<&'a dyn Adviser>,
     /// Threads that search beside the caller's.
     pub helpers: &'a Helpers,
 }

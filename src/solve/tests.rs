@@ -38,7 +38,16 @@ fn checked(problem: &Problem) -> Verdict {
 
 fn solve_with(position: &Position, kind: WinKind, nodes: u64, memory: usize, helpers: &Helpers) -> Verdict {
     let shared = &SharedCount::new(HardLimits::new(None, Some(nodes)));
-    checked(&Problem { position, kind, quiet_moves: 0, shared, memory, network: None, helpers })
+    checked(&Problem {
+        position,
+        kind,
+        quiet_moves: 0,
+        shared,
+        memory,
+        network: None,
+        adviser: None,
+        helpers,
+    })
 }
 
 fn solve(position: &Position, kind: WinKind, nodes: u64) -> Verdict {
@@ -47,7 +56,39 @@ fn solve(position: &Position, kind: WinKind, nodes: u64) -> Verdict {
 
 fn solve_quiet(position: &Position, quiet_moves: u8, nodes: u64, helpers: &Helpers) -> Verdict {
     let (kind, shared) = (WinKind::Vct, &SharedCount::new(HardLimits::new(None, Some(nodes))));
-    checked(&Problem { position, kind, quiet_moves, shared, memory: MEMORY, network: None, helpers })
+    checked(&Problem {
+        position,
+        kind,
+        quiet_moves,
+        shared,
+        memory: MEMORY,
+        network: None,
+        adviser: None,
+        helpers,
+    })
+}
+
+/// Calls a win of whichever move its function names for a key.
+struct Sure<F>(F);
+
+impl<F: Fn(u64) -> Option<Point> + Sync> Adviser for Sure<F> {
+    fn patience(&self) -> u64 {
+        1
+    }
+
+    fn think(&self, _: HardLimits) -> u64 {
+        1
+    }
+
+    fn advice(&self, key: u64) -> Option<Advice> {
+        self.0(key).map(|cell| Advice { cell, score: crate::evaluate::score::FORCED })
+    }
+}
+
+fn solve_advised(position: &Position, quiet_moves: u8, adviser: &dyn Adviser, helpers: &Helpers) -> Verdict {
+    let (kind, shared, adviser) =
+        (WinKind::Vct, &SharedCount::new(HardLimits::new(None, None)), Some(adviser));
+    checked(&Problem { position, kind, quiet_moves, shared, memory: MEMORY, network: None, adviser, helpers })
 }
 
 /// The definition of a win by fours, on the plain rules.
@@ -200,6 +241,36 @@ fn quiet_moves_agree_with_brute_force() {
         }
     }
     assert!(wins > 0 && agreed > 30, "{wins} {agreed}");
+}
+
+#[test]
+fn advice_chooses_among_wins() {
+    let position = Position::from_moves(Rule::Freestyle, Size::default(), "h8a1i8a15h10o1").unwrap();
+    let root = Board::new(Portable, &position).key();
+    for cell in ["h9", "j8"].map(|cell| cell.parse().unwrap()) {
+        let adviser = Sure(|key| (key == root).then_some(cell));
+        let Verdict::Win(proof) = solve_advised(&position, 0, &adviser, &Helpers::default()) else {
+            panic!()
+        };
+        assert_eq!(proof.line()[0], cell);
+    }
+}
+
+#[test]
+fn wild_advice_changes_no_verdict() {
+    // Stones, fouls and cells off the board are among its moves.
+    let wild = Sure(|key| Point::new(key as usize % 11, (key >> 8) as usize % 11));
+    let (helpers, mut wins, mut nones) = ([Helpers::default(), Helpers::new(2).unwrap()], 0, 0);
+    for (index, position) in positions(3, 7..=10).iter().filter(|position| is_calm(position)).enumerate() {
+        let (quiet_moves, helpers) = ((index % 2) as u8, &helpers[index / 2 % 2]);
+        let alone = solve_quiet(position, quiet_moves, 3000, &Helpers::default());
+        if alone != Verdict::Unknown {
+            let advised = solve_advised(position, quiet_moves, &wild, helpers);
+            assert_eq!(std::mem::discriminant(&advised), std::mem::discriminant(&alone), "{position:?}");
+            *(if alone == Verdict::None { &mut nones } else { &mut wins }) += 1;
+        }
+    }
+    assert!(wins > 10 && nones > 10, "{wins} {nones}");
 }
 
 #[test]

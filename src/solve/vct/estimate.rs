@@ -6,6 +6,7 @@ use crate::evaluate::{POLICY_UNIT, score};
 use crate::grid::{Bitboard, Point};
 use crate::platform::simd::Simd;
 use crate::scan::Shape;
+use crate::solve::Advice;
 use crate::solve::attack::Attack;
 use crate::solve::vcf::builds_on;
 use crate::sort::Rank;
@@ -30,10 +31,25 @@ const POLICY_WEIGHT: f32 = 0.31;
 const JUMP: (f32, f32) = (1.15, 1.35);
 
 /// The factor on a quiet move that leaves the game even.
-const QUIET: f32 = 10.0;
+const QUIET: f32 = 40.0;
 // Around a quiet move there are no threats to go by, so the network is trusted more.
 const QUIET_VALUE_TRUST: f32 = 0.5;
 const QUIET_POLICY_TRUST: f32 = 0.6;
+
+/// Advice that scores less is no better than the network's.
+const LEAST_ADVICE: i32 = 300;
+/// The logarithm of the odds that advice stands for at most, and if it is a forced win.
+const ADVICE_ODDS: (f32, f32) = (6.0, 12.0);
+/// The powers to which those odds are raised: for the move that is advised, and against the others.
+const ADVICE_TRUST: (f32, f32) = (0.12, 0.3);
+
+/// The factors that advice puts on a position's attacks.
+#[derive(Clone, Copy)]
+pub struct Bias {
+    pub cell: Point,
+    pub on_cell: f32,
+    pub on_others: f32,
+}
 
 /// The network's recent values, by key. A defence is valued when it is found, and again if it is searched.
 pub struct Values(Vec<Option<(u64, f32)>>);
@@ -97,6 +113,20 @@ impl<S: Simd> Prover<'_, S> {
         });
         edges.push(Edge::new(PASS, base));
         (edges, QUIET * (QUIET_VALUE_TRUST * self.log_odds()).exp())
+    }
+
+    /// What the adviser thinks of the attacks.
+    pub(super) fn bias(&mut self) -> Option<Bias> {
+        let Advice { cell, score } = self.adviser?.advice(self.board.key())?;
+        let odds = if score::is_forced(score) {
+            ADVICE_ODDS.1
+        } else {
+            (score as f32 / score::UNIT as f32).min(ADVICE_ODDS.0)
+        };
+        // A proof must not rest on the adviser's knowing the rules.
+        (score >= LEAST_ADVICE && self.board.empty().contains(cell) && self.board.is_legal(cell)).then(|| {
+            Bias { cell, on_cell: (-ADVICE_TRUST.0 * odds).exp(), on_others: (ADVICE_TRUST.1 * odds).exp() }
+        })
     }
 
     /// The network's value for the side to move.

@@ -19,10 +19,10 @@ use estimate::Values;
 use node::{Descent, Expansion, PASS, Searched, Status, Turn};
 use table::ProofTable;
 
-use super::Problem;
 use super::attack::Attack;
 use super::counter::NodeCounter;
 use super::vcf::{Effort, Vcf};
+use super::{Adviser, Problem};
 use crate::evaluate::Evaluator;
 use crate::grid::Color;
 use crate::platform::simd::Simd;
@@ -30,6 +30,8 @@ use crate::sort::Board;
 
 /// Quick searches for fours seldom meet an old position again, so their table may as well fit the cache.
 const QUICK_FOURS_BYTES: usize = 3 << 20;
+/// The adviser's nodes for each of the solver's: without quiet moves, and with them. Its wins often need one.
+const ADVISERS_SHARE: (f64, f64) = (0.1, 0.7);
 /// Sets a position apart from the same one with another number of quiet moves left.
 const QUIET_KEY: u64 = 0x9E37_79B9_7F4A_7C15;
 
@@ -54,25 +56,31 @@ pub fn solve<S: Simd>(simd: S, problem: &Problem) -> Option<Attack> {
 }
 
 /// Every thread searches from the root, in one table. The first to finish halts the others.
+/// Between rounds of growing length the adviser has its turn.
 fn search<S: Simd>(simd: S, problem: &Problem, breadth: Breadth) -> Option<Status> {
-    let helpers = problem.helpers.count();
-    let for_fours = problem.memory / 4 / (helpers + 1);
-    let for_fours = if breadth == Breadth::Likely { for_fours.min(QUICK_FOURS_BYTES) } else { for_fours };
+    let (shared, threads) = (problem.shared, problem.helpers.count() + 1);
     let (table, verdict) = (ProofTable::new(problem.memory / 4 * 3), OnceLock::new());
-    let work = || {
-        let board = Board::new(simd, problem.position);
-        let (evaluator, values) = (Evaluator::new(problem.network, &board), Values::new());
-        let vcf = Vcf::new(NodeCounter::new(problem.shared), for_fours);
-        let (attacker, quiet_moves) = (board.to_move(), problem.quiet_moves);
-        let mut prover =
-            Prover { board, evaluator, values, vcf, table: &table, attacker, breadth, quiet_moves };
-        let status = prover.visit(f32::INFINITY, None, Effort::Thorough);
-        // A failure counts only if no thread had begun to give up.
-        if problem.shared.halt() || matches!(status, Status::Won(_)) {
-            verdict.get_or_init(|| status);
+    // Each thread sets up its own.
+    let mut provers: Vec<Option<Prover<S>>> = (0..threads).map(|_| None).collect();
+    let (lead, helpers) = provers.split_at_mut(1);
+    let mut nodes = problem.adviser.map_or(u64::MAX, Adviser::patience);
+    while !shared.is_halted() {
+        let work = |prover: &mut Option<_>| {
+            let prover = prover.get_or_insert_with(|| Prover::new(simd, problem, &table, breadth));
+            // A failure counts only if no thread had begun to give up.
+            if let Some(status) = prover.round(nodes)
+                && (shared.halt() || matches!(status, Status::Won(_)))
+            {
+                verdict.get_or_init(|| status);
+            }
+        };
+        problem.helpers.run(helpers, work, || work(&mut lead[0]));
+        if let Some(adviser) = problem.adviser.filter(|_| !shared.is_halted()) {
+            let share = if problem.quiet_moves == 0 { ADVISERS_SHARE.0 } else { ADVISERS_SHARE.1 };
+            shared.spend(adviser.think(shared.lend((nodes as f64 * threads as f64 * share) as u64)));
         }
-    };
-    problem.helpers.run(&mut vec![(); helpers], |()| work(), work);
+        nodes = nodes.saturating_mul(2);
+    }
     verdict.into_inner()
 }
 
@@ -87,27 +95,63 @@ struct Prover<'a, S> {
     breadth: Breadth,
     /// How many are left in this line.
     quiet_moves: u8,
+    adviser: Option<&'a dyn Adviser>,
+    /// The rounds that it has finished.
+    rounds: u8,
+    /// The node at which this round ends.
+    last_node: u64,
 }
 
-impl<S: Simd> Prover<'_, S> {
+impl<'a, S: Simd> Prover<'a, S> {
+    fn new(simd: S, problem: &Problem<'a>, table: &'a ProofTable, breadth: Breadth) -> Self {
+        let for_fours = problem.memory / 4 / (problem.helpers.count() + 1);
+        let for_fours = if breadth == Breadth::Likely { for_fours.min(QUICK_FOURS_BYTES) } else { for_fours };
+        let board = Board::new(simd, problem.position);
+        Self {
+            evaluator: Evaluator::new(problem.network, &board),
+            values: Values::new(),
+            vcf: Vcf::new(NodeCounter::new(problem.shared), for_fours),
+            table,
+            attacker: board.to_move(),
+            board,
+            breadth,
+            quiet_moves: problem.quiet_moves,
+            adviser: problem.adviser,
+            rounds: 0,
+            last_node: 0,
+        }
+    }
+
+    /// Searches for about this many nodes, and returns the root's status if that is settled.
+    fn round(&mut self, nodes: u64) -> Option<Status> {
+        self.last_node = self.vcf.counter.nodes.saturating_add(nodes);
+        let status = self.visit(f32::INFINITY, None, Effort::Thorough);
+        self.rounds += 1;
+        (!matches!(status, Status::Open(_))).then_some(status)
+    }
+
     /// Searches until the position is settled or its number reaches `limit`. The `hint` won in a position
     /// much like this one. `effort` goes into the first search for fours: the threat's, or the attacker's own.
     fn visit(&mut self, limit: f32, hint: Option<&Attack>, effort: Effort) -> Status {
         let key = self.board.key() ^ QUIET_KEY.wrapping_mul(self.quiet_moves.into());
-        let shared = self.vcf.counter.shared;
+        let (shared, table) = (self.vcf.counter.shared, self.table);
         let mut searched = None;
         // A visit that rounding ended before it had done anything would be repeated for ever.
         let mut leave_at = limit * 1.001;
         loop {
-            if shared.is_halted() {
+            if shared.is_halted() || self.vcf.counter.nodes >= self.last_node {
                 leave_at = 0.0;
             }
-            match self.table.advance(key, searched.take(), leave_at, hint) {
+            let turn = table.advance(key, searched.take(), |node| {
+                node.take_advice(self.rounds, || self.bias());
+                node.next(leave_at, hint)
+            });
+            match turn {
                 Some(Turn::Leave(status)) => return status,
                 Some(Turn::Descend(descent)) => searched = Some(self.descend(descent)),
                 None => match self.expand(hint, effort) {
                     Expansion::Open(node) => {
-                        if !self.table.insert(key, node) {
+                        if !table.insert(key, node) {
                             shared.halt();
                         }
                     }

@@ -1,5 +1,6 @@
 //! A position that is not yet settled: its open moves, its proof number, and which move to search next.
 
+use super::estimate::{Bias, UNRATED};
 use crate::grid::Point;
 use crate::solve::attack::Attack;
 use crate::solve::vcf::Effort;
@@ -43,6 +44,8 @@ pub struct Edge {
     pub number: f32,
     /// A lasting factor on an attack's number, which keeps the search from endless idle fours.
     pub weight: f32,
+    /// The factor that the latest advice puts on that.
+    bias: f32,
     delays: bool,
     /// How hard to look for an attack's threat.
     effort: Effort,
@@ -53,7 +56,7 @@ pub struct Edge {
 impl Edge {
     #[inline(always)]
     pub fn new(cell: Point, number: f32) -> Self {
-        Self { cell, number, weight: 1.0, delays: false, effort: Effort::Quick, visitors: 0 }
+        Self { cell, number, weight: 1.0, bias: 1.0, delays: false, effort: Effort::Quick, visitors: 0 }
     }
 
     /// A four by the defender that leaves the threat standing, or that answers a quiet move.
@@ -61,8 +64,12 @@ impl Edge {
         Self { delays: true, ..Self::new(cell, number) }
     }
 
+    fn factor(&self) -> f32 {
+        self.weight * self.bias
+    }
+
     fn cost(&self) -> f32 {
-        self.number * self.weight
+        self.number * self.factor()
     }
 
     /// Steers threads apart.
@@ -100,6 +107,8 @@ pub struct Node {
     /// The nodes that were searched below it.
     pub work: u64,
     pub visitors: u16,
+    /// The last round in which it asked for advice.
+    advised_in: u8,
 }
 
 /// The outcome of a visit to a child.
@@ -128,7 +137,7 @@ pub struct Descent {
 impl Node {
     /// The node, or its status if it has no open move.
     pub fn unless_settled(edges: Vec<Edge>, side: Side) -> Expansion {
-        let mut node = Self { edges, side, work: 0, visitors: 0 };
+        let mut node = Self { edges, side, work: 0, visitors: 0, advised_in: 0 };
         node.exhausted().map_or(Expansion::Open(node), Expansion::Settled)
     }
 
@@ -193,6 +202,25 @@ impl Node {
         })
     }
 
+    /// Lets an attacker with a choice ask for advice, once in each round.
+    pub fn take_advice(&mut self, round: u8, ask: impl FnOnce() -> Option<Bias>) {
+        if self.advised_in == round || !matches!(self.side, Side::Attacker { forced: false }) {
+            return;
+        }
+        self.advised_in = round;
+        let bias = ask();
+        self.edges.iter_mut().for_each(|edge| edge.bias = bias.map_or(1.0, |bias| bias.on_others));
+        if let Some(Bias { cell, on_cell, .. }) = bias {
+            // The move may be too weak a shape to have been listed.
+            let index = self.edges.iter().position(|edge| edge.cell == cell).unwrap_or_else(|| {
+                self.edges.push(Edge::new(cell, UNRATED));
+                self.edges.len() - 1
+            });
+            let edge = &mut self.edges[index];
+            edge.bias = on_cell / edge.weight.max(1.0);
+        }
+    }
+
     /// Picks the move to search, unless the node's number has reached `limit`.
     pub fn next(&mut self, limit: f32, hint: Option<&Attack>) -> Turn {
         let (number, index, child_limit) = match self.side {
@@ -232,7 +260,7 @@ impl Node {
             }
         }
         let toll = TOLL * (self.work as f32).sqrt();
-        (least + toll, chosen, (limit - toll).min(second * OVERSHOOT) / self.edges[chosen].weight)
+        (least + toll, chosen, (limit - toll).min(second * OVERSHOOT) / self.edges[chosen].factor())
     }
 
     /// Every defence must be beaten, so the one most likely to hold is tried first.

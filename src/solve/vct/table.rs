@@ -3,7 +3,6 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::node::{Node, Searched, Status, Turn};
-use crate::solve::attack::Attack;
 use crate::solve::keys::KeyMap;
 
 /// Each has a lock of its own, so that threads seldom wait.
@@ -84,13 +83,12 @@ impl ProofTable {
         has_room
     }
 
-    /// Records a visit to a child, and tells what to do next, if the position is known.
+    /// Records a visit to a child, and tells what to do next, if the position is known. While it is open, `next` decides.
     pub fn advance(
         &self,
         key: u64,
         searched: Option<Searched>,
-        limit: f32,
-        hint: Option<&Attack>,
+        next: impl FnOnce(&mut Node) -> Turn,
     ) -> Option<Turn> {
         let mut shard = self.shard(key);
         let entry = shard.entries.get_mut(&key)?;
@@ -99,7 +97,7 @@ impl ProofTable {
             State::Settled { status, .. } => return Some(Turn::Leave(status.clone())),
         };
         let Some(status) = searched.and_then(|searched| node.record(searched)) else {
-            return Some(node.next(limit, hint));
+            return Some(next(node));
         };
         entry.state =
             State::Settled { status: status.clone(), work: node.work, holds_proof: node.holds_proof() };
@@ -111,6 +109,7 @@ impl ProofTable {
 mod tests {
     use super::*;
     use crate::grid::Point;
+    use crate::solve::attack::Attack;
 
     #[test]
     fn a_win_is_dropped_only_once_no_other_position_uses_it() {

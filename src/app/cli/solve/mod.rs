@@ -26,7 +26,7 @@ pub struct Solve {
     /// The kind of win to look for
     #[arg(long, value_enum, ignore_case = true, default_value_t = Kind::Vct)]
     kind: Kind,
-    /// With --kind quiet, the most quiet moves in any line of the win, besides those met by a four [default: 1]
+    /// With --kind quiet, the most quiet moves in any line of the win, besides those met by a four [default: 3]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
     quiet_moves: Option<u8>,
     #[command(flatten)]
@@ -57,7 +57,7 @@ impl Solve {
             return files::check_each(&self.check, self.input.json);
         }
         ensure!(self.quiet_moves.is_none() || self.kind == Kind::Quiet, "--quiet-moves needs --kind quiet");
-        let quiet_moves = self.quiet_moves.unwrap_or(1);
+        let quiet_moves = self.quiet_moves.unwrap_or(3);
         let mut search = SearchArgs::from(self.solver);
         let engines = self.jobs.engines(&mut search)?;
         self.input.answer_in_parallel(engines, |engine, Question { position, record, number, .. }| {
