@@ -42,9 +42,8 @@ def first_layers(weights: Path) -> dict[str, Tensors]:
     return {rule: read(rule) for rule in RULES}
 
 
-def batches(deep: Sequence[Lessons], shallow: Sequence[Lessons], batch: int) -> Iterator[Batch]:
-    """Every position is as likely as another, and a batch is from one set."""
-    sets = [*deep, *shallow]
+def batches(sets: Sequence[Lessons], shallow: Sequence[Lessons], batch: int) -> Iterator[Batch]:
+    """Every position is as likely as another, and a batch is from one set. It says if that is among the `shallow`."""
 
     def draw(seed: int) -> Batch:
         rng = random.Random(seed)
@@ -100,7 +99,7 @@ def fit(
     # Each size is compiled before the clock starts.
     recent = [learn(lessons, *lesson_batch(lessons, [0] * batch, 0)) for lessons in sets]
     reports = seen = 0
-    for done, drawn in zip(progress(seconds), batches(deep, shallow, batch), strict=False):
+    for done, drawn in zip(progress(seconds), batches(sets, shallow, batch), strict=False):
         if done * REPORTS >= reports + 1:
             report(done, seen, recent, marks())
             reports, recent = reports + 1, []

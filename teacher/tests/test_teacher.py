@@ -46,7 +46,7 @@ def test_the_student_agrees_with_the_engine(rule):
 
 def test_only_shallow_lessons_are_marked_so():
     [deep], [shallow] = Lessons.read([GAMES], None), Lessons.read([GAMES], None)
-    drawn = islice(batches([deep], [shallow], 2), 40)
+    drawn = islice(batches([deep, shallow], [shallow], 2), 40)
     marked = {(lessons is shallow, *unpack(records).shallow.tolist()) for lessons, records, _ in drawn}
     assert marked == {(False, 0, 0), (True, 1, 1)}
 
