@@ -86,6 +86,13 @@ static void *test_search(void *unused) {
     assert(by_fours.verdict == TENGEN_VERDICT_NONE && by_threats.verdict == TENGEN_VERDICT_WIN);
     assert(by_threats.line.count > 0);
     tengen_position_free(position);
+
+    OK(tengen_position_new("freestyle", "15", "h8 a1 i8 a15", &position));
+    TengenSolution with_quiet_move;
+    OK(tengen_solve(engine, position, false, &limits, NULL, &by_threats));
+    OK(tengen_solve_quiet(engine, position, 1, &limits, NULL, &with_quiet_move));
+    assert(by_threats.verdict == TENGEN_VERDICT_NONE && with_quiet_move.verdict == TENGEN_VERDICT_WIN);
+    tengen_position_free(position);
     tengen_stop_free(stop);
     tengen_engine_free(engine);
     return unused;

@@ -41,6 +41,13 @@ test("the solver, the network and the referee", async () => {
   assert.deepEqual([fouls, legal_moves.length, outcome], [{ h10: "double three" }, 216, null]);
 });
 
+test("a win may have quiet moves, unless it is by fours", async () => {
+  const oneTwo = { moves: "h8 a1 i8 a15", nodes: 2e6 };
+  assert.equal((await engine.solve(oneTwo)).result, "none");
+  assert.equal((await engine.solve({ ...oneTwo, quiet_moves: 1 })).result, "win");
+  await assert.rejects(engine.solve({ ...oneTwo, kind: "vcf", quiet_moves: 1 }), /has no quiet_moves/);
+});
+
 test("other weights play every rule", async () => {
   const [own, search] = [await createEngine({ weights: readFileSync(here("../../weights/caro.weights")) }), { ...QUIET, nodes: 2000 }];
   const scores = async (rule) => Promise.all([own, engine].map(async (each) => (await each.bestMove({ ...search, rule })).score));

@@ -239,6 +239,15 @@ enum TengenStatus tengen_solve(struct TengenEngine *engine,
                                const struct TengenStop *stop,
                                struct TengenSolution *out);
 
+// As `tengen_solve` by threats, but any line of the win may also have up to `quiet_moves`, which threaten only such
+// a win.
+enum TengenStatus tengen_solve_quiet(struct TengenEngine *engine,
+                                     const struct TengenPosition *position,
+                                     uint8_t quiet_moves,
+                                     const struct TengenLimits *limits,
+                                     const struct TengenStop *stop,
+                                     struct TengenSolution *out);
+
 // The cause of this thread's last failure, or empty text. It lasts until the thread's next one.
 const char *tengen_last_error(void);
 

@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use tengen::{Error, Verdict, WinKind};
+use tengen::{Engine, Error, Limits, Position, Solution, Stop, Verdict, WinKind};
 
 use crate::engine::TengenEngine;
 use crate::position::{TengenPoints, TengenPosition, read};
@@ -38,12 +38,41 @@ pub extern "C" fn tengen_solve(
     stop: Option<&TengenStop>,
     out: Option<&mut MaybeUninit<TengenSolution>>,
 ) -> TengenStatus {
+    let kind = if is_by_fours { WinKind::Vcf } else { WinKind::Vct };
+    run_solver(engine, position, limits, stop, out, |engine, position, limits, stop| {
+        engine.solve_until(position, kind, limits, stop)
+    })
+}
+
+/// As `tengen_solve` by threats, but any line of the win may also have up to `quiet_moves`, which threaten only such
+/// a win.
+#[unsafe(no_mangle)]
+pub extern "C" fn tengen_solve_quiet(
+    engine: Option<&mut TengenEngine>,
+    position: Option<&TengenPosition>,
+    quiet_moves: u8,
+    limits: Option<&TengenLimits>,
+    stop: Option<&TengenStop>,
+    out: Option<&mut MaybeUninit<TengenSolution>>,
+) -> TengenStatus {
+    run_solver(engine, position, limits, stop, out, |engine, position, limits, stop| {
+        engine.solve_quiet(position, quiet_moves, limits, stop)
+    })
+}
+
+fn run_solver(
+    engine: Option<&mut TengenEngine>,
+    position: Option<&TengenPosition>,
+    limits: Option<&TengenLimits>,
+    stop: Option<&TengenStop>,
+    out: Option<&mut MaybeUninit<TengenSolution>>,
+    solver: impl FnOnce(&mut Engine, &Position, &Limits, &Stop) -> Result<Solution, Error> + Send,
+) -> TengenStatus {
     give(out, || {
         let limits = limits.map(|limits| limits.for_solver());
         let (position, (engine, limits, stop)) = (read(position)?, prepare(engine, limits.as_ref(), stop)?);
         let solve = || {
-            let kind = if is_by_fours { WinKind::Vcf } else { WinKind::Vct };
-            let solution = engine.solve_until(position, kind, &limits, &stop)?;
+            let solution = solver(engine, position, &limits, &stop)?;
             let (verdict, line) = match solution.verdict {
                 Verdict::Win(proof) => proof.check().map(|()| (TengenVerdict::Win, proof.line()))?,
                 Verdict::None => (TengenVerdict::None, Vec::new()),

@@ -132,17 +132,25 @@ impl Engine {
         &self,
         position: &Bound<'_, Position>,
         kind: &str,
+        quiet_moves: i64,
         limits: &Limits,
         watch: Watch,
     ) -> PyResult<(String, Option<Proof>)> {
-        let kind = match kind {
-            "vcf" => WinKind::Vcf,
-            "vct" => WinKind::Vct,
+        let quiet_moves = u8::try_from(quiet_moves)
+            .map_err(|_| refused(format_args!("quiet_moves must be from 0 to 255, not {quiet_moves}")))?;
+        let is_by_fours = match kind {
+            "vcf" if quiet_moves > 0 => return Err(refused("a win by fours has no quiet_moves")),
+            "vcf" => true,
+            "vct" => false,
             _ => return Err(refused(format_args!("{kind:?} is not a kind of win: vcf or vct"))),
         };
         let (py, position) = (position.py(), copy_of(position)?);
         self.run(py, limits, &watch, |engine, stop, _| {
-            let solution = engine.solve_until(&position, kind, &limits.limits, stop)?;
+            let solution = if is_by_fours {
+                engine.solve_until(&position, WinKind::Vcf, &limits.limits, stop)
+            } else {
+                engine.solve_quiet(&position, quiet_moves, &limits.limits, stop)
+            }?;
             let answer = json(&solution);
             let Verdict::Win(proof) = solution.verdict else { return Ok((answer, None)) };
             proof.check().map(|()| (answer, Some(Proof(proof))))

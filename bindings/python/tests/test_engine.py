@@ -82,6 +82,14 @@ def test_an_exception_in_progress_comes_out():
         Engine().best_move(QUIET, time_ms=math.inf, progress=lambda _: 1 / 0)
 
 
+def test_a_win_with_a_quiet_move_is_the_command_lines(cli):
+    position, engine = Position("h8a1i8a15"), Engine()
+    assert engine.solve(position, nodes=2_000_000).result == "none"
+    solution = engine.solve(position, quiet_moves=1, nodes=2_000_000)
+    expected = cli("solve", "h8a1i8a15", "--kind=quiet", "--quiet-moves=1", "--nodes=2000000", "--json")
+    assert (solution.result, solution.line, solution.nodes) == ("win", expected["line"], expected["nodes"])
+
+
 def test_a_win_has_a_proof_that_the_command_line_accepts(cli, tmp_path):
     position, engine = Position(CROSSING_TWOS), Engine()
     assert engine.solve(position, kind="vcf", nodes=100_000).result == "none"
@@ -131,6 +139,8 @@ def test_labels_are_the_engines_own_answers():
         (lambda: Engine().best_move(QUIET, allow=[]), "none of the allowed"),
         (lambda: Engine().best_move(Position("a1 b1 a2 b2 a3 b3 a4 b4 a5")), "the game is over"),
         (lambda: Engine().solve(QUIET, kind="fast"), "vcf or vct"),
+        (lambda: Engine().solve(QUIET, quiet_moves=-1), "quiet_moves must be from 0"),
+        (lambda: Engine().solve(QUIET, kind="vcf", quiet_moves=1), "has no quiet_moves"),
         (lambda: tengen.label([QUIET, Position(size=20)]), r"positions\[1\] is on 20x20"),
     ],
 )

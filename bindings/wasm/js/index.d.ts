@@ -102,8 +102,11 @@ export interface Watch<Progress> {
 /** It works in a worker, on one request after another. Bad input rejects with an Error that names the cause. */
 export interface Engine {
   bestMove(search: Search, watch?: Watch<Report>): Promise<Report>;
-  /** Looks for a forced win of the side to move, by threats unless the kind says by fours. */
-  solve(problem: Position & Limits & { kind?: "vct" | "vcf" }, watch?: { signal?: AbortSignal }): Promise<Solution>;
+  /**
+   * Looks for a forced win of the side to move, by threats unless the kind says by fours. A win by threats may also
+   * have up to `quiet_moves` in any line, as with `tengen solve --kind quiet`.
+   */
+  solve(problem: Position & Limits & { kind?: "vct" | "vcf"; quiet_moves?: number }, watch?: { signal?: AbortSignal }): Promise<Solution>;
   /** The network's value and policy, with no search. */
   evaluate(position: Position): Promise<Evaluation>;
   /** What the rules say. It loads no network. */

@@ -45,12 +45,7 @@ impl Engine {
     /// Looks for a forced win. None is claimed until its proof has been checked.
     pub fn solve(&mut self, request: &str) -> Result<String, JsError> {
         let request = self.prepare(request)?.for_solver();
-        let solution = self.engine.solve_until(
-            &request.position,
-            request.kind(),
-            &request.limits(),
-            &Stop::when(is_stopped),
-        )?;
+        let solution = request.solve(&mut self.engine, &Stop::when(is_stopped))?;
         let mut answer = json!(solution);
         answer["proof"] = match solution.verdict {
             Verdict::Win(proof) => proof.check().map(|()| proof.to_json().into())?,

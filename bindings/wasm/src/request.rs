@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use tengen::{Engine, Error, Limits, Point, Position, WinKind};
+use tengen::{Engine, Error, Limits, Point, Position, Solution, Stop, WinKind};
 
 const POSITION_KEYS: [&str; 6] = ["rule", "size", "moves", "black", "white", "to_move"];
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -27,6 +27,7 @@ pub struct Request {
     seed: Option<u64>,
     hash_mb: Option<u64>,
     kind: Option<Kind>,
+    quiet_moves: Option<u64>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -76,6 +77,7 @@ impl Request {
             seed: keys.number("seed", 0, u64::MAX)?,
             hash_mb: keys.number("hash_mb", 1, MOST_HASH_MB)?,
             kind: keys.take("kind")?,
+            quiet_moves: keys.number("quiet_moves", 0, u8::MAX.into())?,
         };
         match keys.0.keys().next() {
             Some(name) => Err(Error::Invalid(format!("{name:?} is no key of a position or of a search"))),
@@ -96,8 +98,13 @@ impl Request {
         self.nodes.or(self.depth).or(self.seed).is_some()
     }
 
-    pub fn kind(&self) -> WinKind {
-        if matches!(self.kind, Some(Kind::Vcf)) { WinKind::Vcf } else { WinKind::Vct }
+    pub fn solve(&self, engine: &mut Engine, stop: &Stop) -> Result<Solution, Error> {
+        let (position, limits) = (&self.position, &self.limits());
+        match (self.kind.unwrap_or(Kind::Vct), self.quiet_moves.unwrap_or(0) as u8) {
+            (Kind::Vcf, 0) => engine.solve_until(position, WinKind::Vcf, limits, stop),
+            (Kind::Vcf, _) => Err(Error::Invalid("a win by fours has no quiet_moves".into())),
+            (Kind::Vct, quiet_moves) => engine.solve_quiet(position, quiet_moves, limits, stop),
+        }
     }
 
     /// A depth means nothing to the solver, and must not keep the default time away.

@@ -97,13 +97,17 @@ class Engine:
         position: Position,
         *,
         kind: Literal["vct", "vcf"] = "vct",
+        quiet_moves: int = 0,
         time_ms: float | None = None,
         nodes: int | None = None,
         stop: Event | None = None,
     ) -> Solution:
-        """Looks for a forced win of the side to move, by threats or by fours alone, by default for a second."""
+        """Looks for a forced win of the side to move, by threats or by fours alone, by default for a second.
+
+        A win by threats may also have up to `quiet_moves` in any line, as with `tengen solve --kind quiet`.
+        """
         limits = Limits(time_or(DEFAULT_MS, time_ms, nodes), nodes, None)
-        text, proof = self._engine.solve(position, kind, limits, (None, stop))
+        text, proof = self._engine.solve(position, kind, quiet_moves, limits, (None, stop))
         return from_keys(Solution, json.loads(text), proof=proof)
 
     def evaluate(self, position: Position) -> Evaluation:
