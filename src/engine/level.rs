@@ -39,8 +39,8 @@ impl Level {
 
     pub fn style(self, position: &Position, is_analysis: bool) -> Style {
         let (nodes, lines, noise) = match self.0 {
-            ..=2 => (1, 5, 500),
-            3 => (1, 4, 200),
+            ..=2 => (1, 16, 2000),
+            3 => (1, 8, 600),
             4 => (300, 3, 150),
             5 => (800, 3, 100),
             6 => (2000, 3, 70),
