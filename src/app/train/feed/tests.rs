@@ -10,7 +10,9 @@ use crate::grid::Size;
 
 fn lessons(rule: Rule) -> Lessons {
     let games = some_games(rule, 8).into_iter().filter(|game| game.size == Size::default());
-    Lessons::new(rule, Size::default(), games.collect())
+    let lessons = Lessons::new(rule, Size::default());
+    lessons.add(games.collect(), 0.6, usize::MAX);
+    lessons
 }
 
 fn read(record: &[u8]) -> (&Header, &[Cell]) {
