@@ -13,10 +13,8 @@ from ._feed import Lessons
 from .device import DEVICE
 from .distil import distil
 from .fit import first_layers, fit
-from .learner import Learner
 from .network import Teacher
 from .positions import Size
-from .practise import practise
 from .pupil import POLICY_EVERY, Pupil
 from .student import Tensors
 
@@ -56,18 +54,8 @@ def run_fit(arguments: argparse.Namespace) -> None:
     for kind, sets in ("positions", deep), ("shallow ones", shallow):
         for lessons in sets:
             print(f"{lessons.rule} {lessons.size[0]}x{lessons.size[1]}: {len(lessons)} {kind}", flush=True)
-    fit(Learner(teacher, layers), deep, shallow, unseen(arguments), arguments.seconds, arguments.batch)
+    fit(teacher, layers, deep, shallow, unseen(arguments), arguments.seconds, arguments.batch)
     save(arguments.out, teacher, layers)
-
-
-def run_practise(arguments: argparse.Namespace) -> None:
-    teacher, layers = load(arguments.start) if arguments.start else (Teacher().to(DEVICE), first_layers(WEIGHTS))
-    sets = {it: Lessons(it.split("@")[0], (int(it.split("@")[1]),) * 2) for it in arguments.play}
-    deep, plan = Lessons.read(arguments.games, False), [sets[it] for it in arguments.play]
-    practise(Learner(teacher, layers), plan, deep, arguments.epochs, unseen(arguments), arguments.seconds, arguments.batch)
-    save(arguments.out, teacher, layers)
-    for name, lessons in sets.items():
-        lessons.save(arguments.out.with_name(name.replace("@", "") + ".games"))
 
 
 def run_distil(arguments: argparse.Namespace) -> None:
@@ -101,12 +89,7 @@ def parser() -> argparse.ArgumentParser:
     second.add_argument("--rate", type=float, default=0.002, help="the greatest learning rate")
     second.add_argument("--seed", type=int, default=1, help="chooses where the walks start")
     second.set_defaults(run=run_distil, batch=4096)
-    third = steps.add_parser("practise")
-    third.add_argument("--from", dest="start", type=Path, help="a teacher to go on with")
-    third.add_argument("--play", nargs="+", required=True)
-    third.add_argument("--epochs", type=float, default=3)
-    third.set_defaults(run=run_practise, batch=1024)
-    for step in first, second, third:
+    for step in first, second:
         step.add_argument("games", type=Path, nargs="+", help="files from tengen train play")
         step.add_argument("--out", type=Path, required=True, help="the file to write")
         step.add_argument("--seconds", type=float, default=300, help="how long to fit, once all is compiled")

@@ -9,13 +9,10 @@ from numpy.typing import NDArray
 BLANK: int
 DRAWS: int
 ROW_BYTES: int
-WIDTH: int
 
 class Lessons:
     """Labelled positions of one rule and size."""
 
-    def __init__(self, name: str, size: tuple[int, int]) -> None: ...
-    def save(self, file: Path) -> None: ...
     @staticmethod
     def read(files: Sequence[Path], held_out: bool | None) -> list[Lessons]: ...
     @property
@@ -31,12 +28,6 @@ class Walks:
     """Lines of play that start in lessons, and go on by the moves that they are given."""
 
     def __init__(self, starts: Lessons, size: tuple[int, int], count: int, seed: int) -> None: ...
-    def step(self, answers: NDArray[np.float32], records: NDArray[np.uint8]) -> None: ...
-
-class Practice:
-    """Games of the teacher against itself, which join the lessons as they end."""
-
-    def __init__(self, lessons: Lessons, count: int, seed: int) -> None: ...
     def step(self, answers: NDArray[np.float32], records: NDArray[np.uint8]) -> None: ...
 
 def swapped_patterns() -> list[int]: ...

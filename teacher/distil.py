@@ -9,8 +9,7 @@ import torch
 from torch import Tensor
 
 from ._feed import DRAWS, Lessons, Walks
-from .asking import Asker
-from .device import DEVICE
+from .device import DEVICE, ON_GPU, sent, staging
 from .marks import Exam, report
 from .network import Teacher
 from .positions import NO_CHOICE, Size, blank_records
@@ -58,7 +57,28 @@ class Memory:
 
     def draw(self, count: int) -> tuple[Tensor, Tensor]:
         numbers = torch.randint(min(self.added, len(self.records)), [count], device=DEVICE)
-        return self.records.view(torch.int16)[numbers].view(torch.uint8), self.labels[numbers].float()
+        return self.records.view(torch.int64)[numbers].view(torch.uint8), self.labels[numbers].float()
+
+
+class Source:
+    """A set of walks, whose next step is taken on another thread."""
+
+    def __init__(self, starts: Lessons, size: Size, count: int, seed: int, pool: ThreadPoolExecutor) -> None:
+        self.walks, self.size, self.pool = Walks(starts, size, count, seed), size, pool
+        self.answer(torch.full((count, 1 + DRAWS), -1.0))
+
+    def answer(self, answers: Tensor) -> None:
+        here = staging(*answers.shape, dtype=answers.dtype).copy_(answers, non_blocking=True)
+        copied = torch.cuda.current_stream().record_event() if ON_GPU else None
+
+        def step() -> Tensor:
+            if copied:
+                copied.synchronize()
+            records = blank_records(len(here), self.size)
+            self.walks.step(here.numpy(), records.numpy())
+            return records
+
+        self.next = self.pool.submit(step)
 
 
 def distil(
@@ -74,15 +94,13 @@ def distil(
     """Each entry of the plan is a set of walks, with its starts and its size. They take turns."""
     plan, count = [*plan] * -(-SETS // len(plan)), LABELLED * batch
     sizes, pool = [size for _, size in plan], ThreadPoolExecutor(len(plan))
-    walks = [Walks(*entry, count, seed * len(plan) + number) for number, entry in enumerate(plan)]
-    blank = torch.full((count, 1 + DRAWS), -1.0)
-    sources = [Asker(lines, size, blank, pool) for lines, size in zip(walks, sizes, strict=True)]
+    sources = [Source(*entry, count, seed * len(plan) + number, pool) for number, entry in enumerate(plan)]
     memories = {size: Memory(size, KEPT * count * sizes.count(size)) for size in set(sizes)}
     exams = [Exam(lessons, batch) for lessons in unseen if lessons.size in sizes]
 
     @torch.no_grad()
-    def label(source: Asker) -> None:
-        records = source.questions()
+    def label(source: Source) -> None:
+        records = sent(source.next.result())
         labels, answers = ask(teacher, first_layer, source.size, records)
         source.answer(answers)
         memories[source.size].add(records, labels)

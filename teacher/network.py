@@ -20,13 +20,11 @@ def inputs_of(records: Tensor, first_layer: Tensors) -> Tensor:
     positions = unpack(records)
     cells, (count, area) = cells_of(first_layer, positions), positions.state.shape
     ranks, foul = positions.context[..., 0], (positions.foul + RANKS - 1) // RANKS
-    hints = among_choices(positions.move_hints, positions)
     of_board = [
         one_hot(positions.rule, len(RULES)),
         torch.stack([positions.side, positions.valued, positions.half_stones / 40], 1),
         torch.full((count, 1), area / AREA - 1, device=cells.device),
         positions.shallow[:, None],
-        torch.stack([positions.hint / 4, (positions.hint / 2).tanh()], 1),
     ]
     planes = [
         cells,
@@ -38,7 +36,6 @@ def inputs_of(records: Tensor, first_layer: Tensors) -> Tensor:
         one_hot(foul - 1, 2),
         torch.stack([positions.context[..., 1] == ORIGINS[0], positions.context[..., 2] == ORIGINS[1]], 2),
         torch.cat([plane.float() for plane in of_board], 1)[:, None].expand(-1, area, -1),
-        torch.stack([2 * (hints / 2).exp(), (1 + hints / 8).relu()], 2),
     ]
     joined = torch.cat([plane.to(QUICK_FLOAT) for plane in planes], 2)
     return F.pad(joined, (0, INPUTS - joined.shape[2]))
@@ -67,11 +64,10 @@ def steer(planes: Tensor, biases: Tensor) -> Tensor:
 
 
 @compiled
-def conclude(records: Tensor, planes: Tensor, choice: Tensor, trust: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """The policy, each channel's peak, and the hint's part of the value."""
-    planes, positions = planes.flatten(1, 2).float(), unpack(records)
-    policy = among_choices((planes * choice).sum(2) + trust[1] * positions.move_hints, positions)
-    return policy, planes.max(1).values / 4, trust[0] * positions.hint
+def conclude(records: Tensor, planes: Tensor, choice: Tensor) -> tuple[Tensor, Tensor]:
+    """The policy, and each channel's peak."""
+    planes = planes.flatten(1, 2).float()
+    return among_choices((planes * choice).sum(2), unpack(records)), planes.max(1).values / 4
 
 
 class Block(nn.Module):
@@ -92,12 +88,8 @@ class Teacher(nn.Module):
         super().__init__()
         self.stem = nn.Parameter(torch.randn(WIDTH, INPUTS) * torch.where(torch.arange(INPUTS) < CELL, 0.04, 0.25))
         self.blocks = nn.ModuleList(Block() for _ in range(BLOCKS))
-        self.choice = nn.Parameter(torch.zeros(WIDTH))
+        self.choice = nn.Parameter(torch.randn(WIDTH) / WIDTH**0.5)
         self.trunk, self.value = nn.Linear(2 * WIDTH, 2 * WIDTH), nn.Linear(2 * WIDTH, 1)
-        # The factors on the engine's value and policy. A new teacher answers with those alone.
-        self.trust = nn.Parameter(torch.ones(2))
-        for weights in self.value.parameters():
-            nn.init.zeros_(weights)
 
     def filters(self) -> list[nn.Parameter]:
         return [weights for weights in self.parameters() if weights.shape == (WIDTH, 9 * WIDTH)]
@@ -108,5 +100,5 @@ class Teacher(nn.Module):
         planes, active, mean = join(planes, planes.new_zeros(()))
         for block in self.blocks:
             planes, active, mean = join(planes, block(active, mean))
-        policy, peak, hint = conclude(records, active, self.choice, self.trust)
-        return hint + self.value(self.trunk(torch.cat([mean, peak], 1)).relu())[:, 0], policy
+        policy, peak = conclude(records, active, self.choice)
+        return self.value(self.trunk(torch.cat([mean, peak], 1)).relu())[:, 0], policy

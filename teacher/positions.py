@@ -21,8 +21,6 @@ OWN, OPPONENTS, CHOICE = 1, 2, 3
 NO_CHOICE = -1e4
 # The byte of the header that marks labels from a weaker search.
 SHALLOW = 6
-# What the engine's value and its policy give to a factor of e.
-SCORE_UNIT, POLICY_UNIT = 200, 256
 
 type Size = tuple[int, int]
 
@@ -37,21 +35,12 @@ class Positions(NamedTuple):
     half_stones: Tensor
     valued: Tensor
     shallow: Tensor
-    # The logarithm of the odds of winning, by the engine's network.
-    hint: Tensor
     patterns: Tensor
     shapes: Tensor
     context: Tensor
     state: Tensor
     # Counted from 1, with 0 for none.
     foul: Tensor
-    # The logits of its policy.
-    move_hints: Tensor
-
-
-def signed(pairs: Tensor) -> Tensor:
-    """Numbers of two bytes each."""
-    return pairs[..., 0] + 256 * ((pairs[..., 1] ^ 128) - 128)
 
 
 def unpack(records: Tensor) -> Positions:
@@ -64,13 +53,11 @@ def unpack(records: Tensor) -> Positions:
         half_stones=header[:, 4],
         valued=header[:, 5],
         shallow=header[:, SHALLOW],
-        hint=signed(header[:, 16:]) / SCORE_UNIT,
         patterns=cells[..., 0:8:2] + 256 * cells[..., 1:8:2],
         shapes=cells[..., 8:12],
         context=cells[..., 12:15],
         state=cells[..., 15] % 4,
         foul=cells[..., 15] // 4,
-        move_hints=signed(cells[..., 16:]) / POLICY_UNIT,
     )
 
 

@@ -21,10 +21,10 @@ use crate::search::{Budget, Histories, Params, Search, TranspositionTable};
 use crate::solve::HardLimits;
 use crate::sort::Board;
 
-pub const OPENING_STONES: RangeInclusive<usize> = 1..=9;
+const OPENING_STONES: RangeInclusive<usize> = 1..=9;
 /// The nodes that judge an opening, and the greatest score that still counts as balanced.
 const OPENING_NODES: u64 = 600;
-pub const BALANCED: i32 = 170;
+const BALANCED: i32 = 170;
 /// On a board where no opening is balanced, the search for one ends after this many.
 const OPENING_TRIES: usize = 200;
 /// What a thrifty player divides its nodes by in a decided game, where a deep search says little new.

@@ -15,9 +15,9 @@ use crate::solve::Fours;
 use crate::sort::{Board, Rank};
 
 /// How much of a position's target comes from the rest of the game rather than from its own search.
-pub const HINDSIGHT: f32 = 0.6;
+const HINDSIGHT: f32 = 0.6;
 /// A rival that scores this much less than the best move has a share of the policy that is smaller by a factor of e.
-pub const TEMPERATURE: f32 = 25.0;
+const TEMPERATURE: f32 = 25.0;
 /// One game in this many is kept out of the fit, to measure it. Games take the sizes in turn, and a
 /// prime holds out the same share of each.
 const HELD_OUT_EVERY: u32 = 47;
@@ -60,8 +60,7 @@ impl Samples {
 impl SideSamples {
     pub fn all(rule: Rule, games: Vec<SelfPlayGame>) -> Vec<Self> {
         let by_color = |line: Line| {
-            let (black, white) =
-                samples(rule, &line, HINDSIGHT).into_iter().partition(|sample| sample.ply % 2 == 0);
+            let (black, white) = samples(rule, &line).into_iter().partition(|sample| sample.ply % 2 == 0);
             [black, white].map(|samples| Self { line: line.clone(), samples })
         };
         games
@@ -81,7 +80,7 @@ pub fn is_held_out(game: &SelfPlayGame) -> bool {
     game.number % HELD_OUT_EVERY == 1
 }
 
-pub fn samples(rule: Rule, line: &Line, hindsight: f32) -> Vec<Sample> {
+pub fn samples(rule: Rule, line: &Line) -> Vec<Sample> {
     dispatch!(Isa::default(), |simd| {
         let (mut board, mut leaves) = (Board::new(simd, &Position::new(rule, line.game.size)), Vec::new());
         let (first, scored) = line.scored();
@@ -91,7 +90,7 @@ pub fn samples(rule: Rule, line: &Line, hindsight: f32) -> Vec<Sample> {
             leaves.push(Leaf::of(&mut board, leaf_fours));
             board.make(turn.played);
         }
-        let plies = (first as u16..).zip(leaves.iter().copied()).zip(targets(scored, &leaves, hindsight));
+        let plies = (first as u16..).zip(leaves.iter().copied()).zip(targets(scored, &leaves));
         let sample = |((ply, leaf), target)| match leaf {
             Leaf::Block | Leaf::QuickWin => None,
             Leaf::WinByFours => Some(Sample { ply, target: None }),
@@ -156,13 +155,13 @@ pub fn policy_target(turn: &SelfPlayTurn) -> impl Iterator<Item = (Point, f32)> 
 /// Each score blended with those that follow, and so with the result. An explored move cuts the chain,
 /// since what came after it says nothing of the position before. The score of a block is left out: a forced move
 /// is played without a search.
-fn targets(turns: &[SelfPlayTurn], leaves: &[Leaf], hindsight: f32) -> Vec<f32> {
+fn targets(turns: &[SelfPlayTurn], leaves: &[Leaf]) -> Vec<f32> {
     let mut later: Option<f32> = None;
     let backwards = turns.iter().zip(leaves).rev().map(|(turn, &leaf)| {
         let searched = Score(turn.best.score).win_rate() as f32;
-        let sequel = later.filter(|_| turn.played == turn.best.point && turn.best.score.abs() < CERTAIN);
-        let share = if leaf == Leaf::Block { 1.0 } else { hindsight };
-        *later.insert(sequel.map_or(searched, |later| searched + share * (1.0 - later - searched)))
+        let hindsight = later.filter(|_| turn.played == turn.best.point && turn.best.score.abs() < CERTAIN);
+        let share = if leaf == Leaf::Block { 1.0 } else { HINDSIGHT };
+        *later.insert(hindsight.map_or(searched, |later| searched + share * (1.0 - later - searched)))
     });
     let mut targets: Vec<f32> = backwards.collect();
     targets.reverse();

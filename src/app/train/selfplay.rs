@@ -17,7 +17,7 @@ use super::branches;
 use super::games::{Foreign, SelfPlayWriter};
 use super::line::Line;
 use super::player::{Effort, Player, Thought, rng_for};
-use super::samples::{HINDSIGHT, samples};
+use super::samples::samples;
 use crate::app::arena::Shard;
 use crate::evaluate::{Weights, score};
 use crate::game::{Outcome, Position, Rule};
@@ -183,8 +183,7 @@ impl SelfPlay<'_> {
     fn label(&self, player: &Player, number: u32, rng: &mut Pcg64) -> SelfPlayGame {
         let game = self.game(player, Effort::About(QUICK_NODES), Extras::default(), number, rng);
         let (size, line) = (game.size, Line::of(game));
-        let valued =
-            samples(self.rule, &line, HINDSIGHT).into_iter().filter(|sample| sample.target.is_some());
+        let valued = samples(self.rule, &line).into_iter().filter(|sample| sample.target.is_some());
         let opening = valued.filter_map(|sample| u8::try_from(sample.ply).ok()).choose(rng).unwrap_or(0);
         let moves: Vec<Point> = line.moves().take(opening.into()).collect();
         let position = Position::from_points(self.rule, size, &moves).expect("the moves were just played");

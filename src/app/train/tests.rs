@@ -127,7 +127,7 @@ fn branch_nodes_change_the_scores_of_branches_and_not_where_they_start() {
 fn a_fit_learns_from_a_branch_as_from_a_game_with_its_moves() {
     let lines: Vec<Line> = branching(1, None).into_iter().flat_map(|game| Line::all(game).skip(1)).collect();
     let targets = |line: &Line| -> Vec<_> {
-        samples(Rule::Renju, line, 0.6).into_iter().map(|sample| (sample.ply, sample.target)).collect()
+        samples(Rule::Renju, line).into_iter().map(|sample| (sample.ply, sample.target)).collect()
     };
     assert!(lines.len() > 10);
     for line in lines {
@@ -147,7 +147,7 @@ fn renju_neither_branches_nor_learns_where_its_value_fades() {
     let last_plies = |rule| {
         let games = play(&SelfPlay { sizes: &sizes, purpose: Purpose::Games(extras), ..batch(rule, 12) });
         let lines: Vec<Line> = games.into_iter().flat_map(Line::all).collect();
-        let learned = lines.iter().flat_map(|line| samples(rule, line, 0.6)).map(|sample| sample.ply.into());
+        let learned = lines.iter().flat_map(|line| samples(rule, line)).map(|sample| sample.ply.into());
         [lines.iter().map(|line| line.scored().0).max(), learned.max()].map(Option::unwrap)
     };
     // The 36th stone passes 55% of this board.
@@ -184,7 +184,7 @@ fn a_target_looks_past_the_score_of_a_forced_block() {
             outcome: None,
             branches: Vec::new(),
         };
-        samples(Rule::Freestyle, &Line::of(game), 0.6)[0].target.unwrap()
+        samples(Rule::Freestyle, &Line::of(game))[0].target.unwrap()
     };
     assert!((target_of_four(block, -400) - 0.5).abs() < 1e-6);
     assert!(target_of_four(last, 400) > 0.7);
@@ -197,7 +197,7 @@ fn renju_learns_nothing_from_a_board_that_is_nearly_full() {
     let turns = position.moves().iter().copied().map(SelfPlayTurn::unscored).collect();
     let line =
         Line::of(SelfPlayGame { number: 1, size, opening: 0, turns, outcome: None, branches: Vec::new() });
-    let last = |rule| samples(rule, &line, 0.6).last().unwrap().ply;
+    let last = |rule| samples(rule, &line).last().unwrap().ply;
     assert_eq!((last(Rule::Freestyle), last(Rule::Renju)), (19, 13));
 }
 

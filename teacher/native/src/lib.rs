@@ -20,9 +20,6 @@ mod _feed {
     #[pymodule_export]
     const ROW_BYTES: usize = feed::ROW_BYTES;
 
-    #[pymodule_export]
-    const WIDTH: usize = feed::WIDTH;
-
     /// A name, the rows and columns, the integer that stands for 1.0, and the greatest one.
     type Tensor = (&'static str, [usize; 2], i32, i16);
 
@@ -34,25 +31,11 @@ mod _feed {
         name.parse().map_err(refuse)
     }
 
-    fn board((width, height): (usize, usize)) -> PyResult<Size> {
-        Size::new(width, height)
-            .ok_or_else(|| PyValueError::new_err(format!("there is no board of {width}x{height}")))
-    }
-
     #[pyclass(frozen)]
     struct Lessons(Arc<feed::Lessons>);
 
     #[pymethods]
     impl Lessons {
-        #[new]
-        fn new(name: &str, size: (usize, usize)) -> PyResult<Self> {
-            Ok(Self(Arc::new(feed::Lessons::new(rule(name)?, board(size)?))))
-        }
-
-        fn save(&self, file: PathBuf) -> PyResult<()> {
-            self.0.save(&file).map_err(refuse)
-        }
-
         #[staticmethod]
         fn read(files: Vec<PathBuf>, held_out: Option<bool>) -> PyResult<Vec<Self>> {
             let part =
@@ -103,28 +86,6 @@ mod _feed {
                 PyValueError::new_err(format!("games on {} cannot go on on {width}x{height}", starts.0.size))
             })?;
             Ok(Self(feed::Walks::new(starts.0.clone(), size, count, seed)))
-        }
-
-        fn step(
-            &mut self,
-            py: Python<'_>,
-            answers: PyReadonlyArray2<'_, f32>,
-            mut records: PyReadwriteArray3<'_, u8>,
-        ) -> PyResult<()> {
-            let (answers, records) = (answers.as_slice()?.as_chunks().0, records.as_slice_mut()?);
-            py.detach(|| self.0.step(answers, records));
-            Ok(())
-        }
-    }
-
-    #[pyclass]
-    struct Practice(feed::Practice);
-
-    #[pymethods]
-    impl Practice {
-        #[new]
-        fn new(lessons: &Lessons, count: usize, seed: u64) -> Self {
-            Self(feed::Practice::new(lessons.0.clone(), count, seed))
         }
 
         fn step(

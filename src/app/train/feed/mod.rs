@@ -3,21 +3,16 @@
 //! The rules and the features stay here, so those programs need to know neither.
 
 mod lessons;
-mod practice;
 mod record;
 mod tensors;
 #[cfg(test)]
 mod tests;
-mod tree;
 mod walks;
 
 pub use lessons::{Lessons, Part};
-pub use practice::{Practice, WIDTH};
 pub use record::{BLANK, ROW_BYTES, swapped_patterns};
 pub use tensors::{read_weights, tensors, write_weights};
 pub use walks::{DRAWS, Walks};
 
 /// The positions that a thread takes at a time. They share one board, which is slow to set up.
-const CHUNK: usize = 32;
-/// A position is open while the logarithm of its odds is within this.
-const OPEN: f32 = 2.0;
+const CHUNK: usize = 64;

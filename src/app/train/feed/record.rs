@@ -1,17 +1,11 @@
 //! One position as rows of bytes: a [`Header`], and then a [`Cell`] for each point in reading order.
 
-use std::sync::Arc;
-
 use bytemuck::{Pod, Zeroable};
 
-use crate::app::train::samples::{Leaf, considered};
 use crate::evaluate::features::{self, Codebook, Context, PATTERN_REACH, PATTERNS, pair_index};
-use crate::evaluate::{Evaluator, Network};
-use crate::game::{Position, Rule};
 use crate::grid::{Bitboard, Direction, Point, Size};
 use crate::platform::simd::Simd;
 use crate::scan::{Arm, Window};
-use crate::search::Params;
 use crate::sort::Board;
 
 /// The size of the header, and of each cell.
@@ -36,8 +30,6 @@ pub struct Header {
     /// Left at 0. The teacher's fit sets it where the labels come from a weaker search.
     shallow: u8,
     unused: [u8; 9],
-    /// The engine's, as a signed number.
-    pub value: [u8; 2],
 }
 
 /// All is in the mover's view.
@@ -50,8 +42,6 @@ pub struct Cell {
     pub context: [u8; 3],
     /// 0 if empty, [`OWN`], [`OPPONENTS`] or [`CHOICE`]; plus four times a foul's number, counted from 1.
     pub flags: u8,
-    /// The engine's, as a signed number. Only a choice has one.
-    pub policy: [u8; 2],
 }
 
 /// The bytes in the record of one position.
@@ -64,76 +54,31 @@ pub fn place(point: Point, size: Size) -> usize {
     point.y() * size.width() + point.x()
 }
 
-/// The points at these places, up to the first that is -1.
-pub fn points(places: &[f32], size: Size) -> impl Iterator<Item = Point> {
-    let point = move |&place: &f32| Point::at(place as usize % size.width(), place as usize / size.width());
-    places.iter().take_while(|&&place| place >= 0.0).map(point)
-}
-
-/// A board on which to set up positions and write them down, each with the opinion of an engine's network.
-pub struct Scribe<S: Simd> {
-    pub board: Box<Board<S>>,
-    evaluator: Evaluator,
-}
-
-impl<S: Simd> Scribe<S> {
-    pub fn new(simd: S, rule: Rule, size: Size, network: &Arc<Network>) -> Self {
-        let board = Board::new(simd, &Position::new(rule, size));
-        Self { evaluator: Evaluator::new(Some(network), &board), board }
-    }
-
-    /// Takes the board back as far as it must, and plays the moves.
-    #[inline(always)]
-    pub fn set_up(&mut self, moves: &[Point]) {
-        let board = &mut self.board;
-        let is_shared = |&ply: &usize| board.history(ply + 1).1 == Some(moves[ply]);
-        let shared = (0..board.ply().min(moves.len())).take_while(is_shared).count();
-        (shared..board.ply()).for_each(|_| board.undo());
-        moves[shared..].iter().for_each(|&point| board.make(point));
-    }
-
-    /// What a search would do here at its horizon, and the moves that it would consider.
-    #[inline(always)]
-    pub fn survey(&mut self) -> (Leaf, Bitboard) {
-        if self.board.quick_win().is_some() {
-            return (Leaf::QuickWin, Bitboard::EMPTY);
-        }
-        (Leaf::of(&mut self.board, Params::default().leaf_fours as u32), considered(&mut self.board))
-    }
-
-    pub fn value(&mut self) -> i32 {
-        self.evaluator.value(&mut self.board)
-    }
-
-    #[inline(always)]
-    pub fn write(&mut self, choices: Bitboard, valued: bool, record: &mut [u8]) {
-        let (value, board) = (self.value() as i16, &mut *self.board);
-        let (rule, size, us) = (board.rule(), board.size(), board.to_move());
-        let (header, cells) = record.split_at_mut(ROW_BYTES);
-        *bytemuck::from_bytes_mut(header) = Header {
-            rule: rule as u8,
-            side: features::side(rule, us) as u8,
-            best_ranks: features::best_ranks(board) as u8,
-            phase: features::phase(board) as u8,
-            half_stones: (board.stones() / 2).min(255) as u8,
-            valued: valued.into(),
-            value: value.to_le_bytes(),
-            ..Header::default()
-        };
-
-        let cells: &mut [Cell] = bytemuck::cast_slice_mut(cells);
-        write_cells(board, choices, cells);
-        self.evaluator.policy(board, &choices, |point, policy| {
-            cells[place(point, size)].policy =
-                (policy.clamp(i16::MIN.into(), i16::MAX.into()) as i16).to_le_bytes();
-        });
-    }
-}
-
-/// All but the policy. The board must have been played from the empty one.
+/// Takes the board back as far as it must, and plays the moves.
 #[inline(always)]
-fn write_cells<S: Simd>(board: &mut Board<S>, choices: Bitboard, cells: &mut [Cell]) {
+pub fn set_up<S: Simd>(board: &mut Board<S>, moves: &[Point]) {
+    let is_shared = |&ply: &usize| board.history(ply + 1).1 == Some(moves[ply]);
+    let shared = (0..board.ply().min(moves.len())).take_while(is_shared).count();
+    (shared..board.ply()).for_each(|_| board.undo());
+    moves[shared..].iter().for_each(|&point| board.make(point));
+}
+
+/// The board must have been played from the empty one.
+#[inline(always)]
+pub fn write<S: Simd>(board: &mut Board<S>, choices: Bitboard, valued: bool, record: &mut [u8]) {
     let (rule, size, us) = (board.rule(), board.size(), board.to_move());
+    let (header, cells) = record.split_at_mut(ROW_BYTES);
+    *bytemuck::from_bytes_mut(header) = Header {
+        rule: rule as u8,
+        side: features::side(rule, us) as u8,
+        best_ranks: features::best_ranks(board) as u8,
+        phase: features::phase(board) as u8,
+        half_stones: (board.stones() / 2).min(255) as u8,
+        valued: valued.into(),
+        ..Header::default()
+    };
+
+    let cells: &mut [Cell] = bytemuck::cast_slice_mut(cells);
     let (codebook, context) = (Codebook::of(rule), Context::new(board));
     for point in size.points() {
         let (cell, is_empty) = (&mut cells[place(point, size)], board.scan().is_empty(point));
@@ -149,7 +94,6 @@ fn write_cells<S: Simd>(board: &mut Board<S>, choices: Bitboard, cells: &mut [Ce
         }
         cell.context = context.rows(board, point).map(|row| row as u8);
         cell.flags = if choices.contains(point) { CHOICE } else { 0 };
-        cell.policy = [0; 2];
     }
     let moves = (1..=board.ply()).rev().filter_map(|ply| board.history(ply).1);
     for (point, flags) in moves.zip([OPPONENTS, OWN].into_iter().cycle()) {

@@ -10,9 +10,7 @@ use crate::grid::Size;
 
 fn lessons(rule: Rule) -> Lessons {
     let games = some_games(rule, 8).into_iter().filter(|game| game.size == Size::default());
-    let lessons = Lessons::new(rule, Size::default());
-    lessons.add(games.collect(), 0.6, usize::MAX);
-    lessons
+    Lessons::new(rule, Size::default(), games.collect())
 }
 
 fn read(record: &[u8]) -> (&Header, &[Cell]) {

@@ -12,15 +12,20 @@ use rand::seq::IteratorRandom;
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
-use super::record::{self, Scribe, record_bytes};
-use super::{CHUNK, Lessons, OPEN};
+use super::record::{self, record_bytes};
+use super::{CHUNK, Lessons};
 use crate::app::train::player::rng_for;
-use crate::app::train::samples::Leaf;
+use crate::app::train::samples::{Leaf, considered};
+use crate::game::Position;
 use crate::grid::{Point, Size};
 use crate::platform::simd::{Isa, Simd, dispatch};
+use crate::search::Params;
+use crate::sort::Board;
 
 /// The different moves that a teacher draws for each position.
 pub const DRAWS: usize = 3;
+/// A position is open while the logarithm of its odds is within this.
+const OPEN: f32 = 2.0;
 /// The chance of going on from a position that is not.
 const PERSISTENCE: f64 = 0.5;
 /// The chance of starting afresh after any position. It ends the walks that lead to a draw.
@@ -63,14 +68,18 @@ impl Walks {
         let chunks = self.walks.par_chunks_mut(CHUNK).zip(answers.par_chunks(CHUNK));
         chunks.zip(records.par_chunks_mut(CHUNK * bytes)).for_each(|((walks, answers), records)| {
             dispatch!(Isa::default(), |simd| {
-                let mut scribe = starts.scribe(simd, size);
+                let mut board = Board::new(simd, &Position::new(starts.rule, size));
                 for ((walk, [odds, places @ ..]), record) in
                     walks.iter_mut().zip(answers).zip(records.chunks_mut(bytes))
                 {
-                    let mut next = walk.hear(*odds, record::points(places, size).collect());
+                    let places = places.iter().filter(|&&place| place >= 0.0).map(|&place| place as usize);
+                    let mut next = walk.hear(
+                        *odds,
+                        places.map(|at| Point::at(at % size.width(), at / size.width())).collect(),
+                    );
                     loop {
                         walk.go(next.take(), starts, size);
-                        if walk.show(&mut scribe, record) {
+                        if walk.show(&mut board, record) {
                             break;
                         }
                     }
@@ -116,19 +125,22 @@ impl Walk {
     }
 
     /// Plays out forced blocks and writes the position, unless a search would never ask the network about it.
-    fn show<S: Simd>(&mut self, scribe: &mut Scribe<S>, record: &mut [u8]) -> bool {
-        loop {
-            scribe.set_up(&self.moves);
-            let (leaf, choices) = scribe.survey();
+    fn show<S: Simd>(&mut self, board: &mut Board<S>, record: &mut [u8]) -> bool {
+        let leaf_fours = Params::default().leaf_fours as u32;
+        record::set_up(board, &self.moves);
+        while board.quick_win().is_none() {
+            let (leaf, choices) = (Leaf::of(board, leaf_fours), considered(board));
             if choices.is_empty() {
-                return false;
+                break;
             }
             if leaf != Leaf::Block {
                 self.valued = leaf == Leaf::Valued;
-                scribe.write(choices, self.valued, record);
+                record::write(board, choices, self.valued, record);
                 return true;
             }
             self.moves.extend(choices.iter().choose(&mut self.rng));
+            record::set_up(board, &self.moves);
         }
+        false
     }
 }
