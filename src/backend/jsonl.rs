@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::game::Error;
+use crate::game::{Error, printable};
 
 /// The header, of any version up to `newest`, and the later lines that are not blank, each with its number.
 pub fn read<'a, Header: DeserializeOwned>(
@@ -11,16 +11,26 @@ pub fn read<'a, Header: DeserializeOwned>(
     format: &str,
     newest: u32,
 ) -> Result<(Header, impl Iterator<Item = (usize, &'a str)>), Error> {
-    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let mut lines = lines(text);
     let (number, first) = lines.next().unwrap_or((1, ""));
     Ok((header(first, format, newest).map_err(|error| error.in_line(number))?, lines))
+}
+
+/// Whether the text's header names this format, whatever else is wrong with it.
+pub fn is_of(text: &str, format: &str) -> bool {
+    let header = lines(text).next().and_then(|(_, line)| parse::<Value>(line).ok());
+    header.is_some_and(|header| header["format"] == format)
+}
+
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty())
 }
 
 /// The parser's own "line 1" would mislead, so an error gives only the column.
 pub fn parse<T: DeserializeOwned>(line: &str) -> Result<T, Error> {
     serde_json::from_str(line).map_err(|error| {
         let cause = error.to_string().replace(" at line 1 column", " at column");
-        Error::Invalid(cause.replace(char::is_control, " "))
+        Error::Malformed(printable(&cause))
     })
 }
 

@@ -28,11 +28,7 @@ pub fn flip(record: &[u8], FlipInput { input, ms, is_new }: FlipInput) -> Result
     if record.iter().filter(|&&byte| byte == b'\n').count() > MAX_FLIP_LINES {
         return refuse(format!("a record in the browser has at most {MAX_FLIP_LINES} lines"));
     }
-    let mut attempt = if is_new {
-        Attempt::new(flip::State::start())
-    } else {
-        Attempt::from_bytes(record).map_err(unreadable)?
-    };
+    let mut attempt = if is_new { Attempt::new(flip::State::start()) } else { read(record)? };
     if let Some(input) = input {
         attempt.enter(&input, ms)?;
     }
@@ -50,15 +46,15 @@ pub fn flip(record: &[u8], FlipInput { input, ms, is_new }: FlipInput) -> Result
 }
 
 /// Of a damaged record a player needs only the line, and not what the parser expected there.
-fn unreadable(error: Error) -> Error {
-    match error {
-        Error::InFile(_, cause) if cause.to_string().contains("not the header") => {
-            Error::Invalid("that is not a record of the flip puzzle".into())
+fn read(record: &[u8]) -> Result<Attempt, Error> {
+    if !Attempt::is_record(record) {
+        return refuse("that is not a record of the flip puzzle");
+    }
+    match Attempt::from_bytes(record) {
+        Err(Error::InFile(Place::Line(line), cause)) if matches!(*cause, Error::Malformed(_)) => {
+            refuse(format!("the record is damaged in line {line}"))
         }
-        Error::InFile(Place::Line(line), cause) if cause.to_string().contains(" at column ") => {
-            Error::Invalid(format!("the record is damaged in line {line}"))
-        }
-        _ => error,
+        read => read,
     }
 }
 
@@ -84,4 +80,22 @@ pub fn tictactoe(asked: Noughts) -> Result<Value, Error> {
         reply["move"] = json!(best_move(&game, &mut new_rng(None)));
     }
     Ok(reply)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_player_learns_why_a_flip_record_is_refused() {
+        let record = include_str!("../../tests/fixtures/flip-v1.jsonl");
+        let refusal = |text: &str| read(text.as_bytes()).unwrap_err().to_string();
+        assert!(read(format!("\u{feff}\r\n{record}").as_bytes()).is_ok());
+        for other in ["", "h8 i9", &record.replace("tengen-flip", "tengen-table")] {
+            assert_eq!(refusal(other), "that is not a record of the flip puzzle");
+        }
+        assert_eq!(refusal(&record.replacen("\"ms\":", "", 1)), "the record is damaged in line 2");
+        let later = record.replace("\"version\":1", "\"version\":2");
+        assert_eq!(refusal(&later), "line 1: its version is 2, and this program reads 1");
+    }
 }
