@@ -127,11 +127,6 @@ impl Attempt {
         bytes
     }
 
-    /// Whether the bytes are meant as a record, damaged or not.
-    pub fn is_record(bytes: &[u8]) -> bool {
-        jsonl::is_of(&UTF_8.decode(bytes).0, FORMAT)
-    }
-
     /// Reads a record. An error names the line.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let text = UTF_8.decode(bytes).0;

@@ -6,24 +6,23 @@ use serde_json::Value;
 use crate::game::{Error, printable};
 
 /// The header, of any version up to `newest`, and the later lines that are not blank, each with its number.
+///
+/// Text of another format is [`Error::Malformed`] as a whole. Any other error lies in a line.
 pub fn read<'a, Header: DeserializeOwned>(
     text: &'a str,
     format: &str,
     newest: u32,
 ) -> Result<(Header, impl Iterator<Item = (usize, &'a str)>), Error> {
-    let mut lines = lines(text);
+    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
     let (number, first) = lines.next().unwrap_or((1, ""));
-    Ok((header(first, format, newest).map_err(|error| error.in_line(number))?, lines))
-}
-
-/// Whether the text's header names this format, whatever else is wrong with it.
-pub fn is_of(text: &str, format: &str) -> bool {
-    let header = lines(text).next().and_then(|(_, line)| parse::<Value>(line).ok());
-    header.is_some_and(|header| header["format"] == format)
-}
-
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty())
+    let foreign = format!("line {number}: it is not the header of a {format} file");
+    let value: Value = parse(first).map_err(|error| Error::Malformed(format!("{foreign}: {error}")))?;
+    if value["format"] != format {
+        return Err(Error::Malformed(foreign));
+    }
+    // The version is judged first, since another version may have other keys.
+    let header = check_version(&value["version"], newest).and_then(|()| parse(first));
+    Ok((header.map_err(|error| error.in_line(number))?, lines))
 }
 
 /// The parser's own "line 1" would mislead, so an error gives only the column.
@@ -34,16 +33,10 @@ pub fn parse<T: DeserializeOwned>(line: &str) -> Result<T, Error> {
     })
 }
 
-/// The version is judged first, since another version may have other keys.
-fn header<T: DeserializeOwned>(line: &str, format: &str, newest: u32) -> Result<T, Error> {
-    let cause = match parse::<Value>(line) {
-        Err(error) => format!("it is not the header of a {format} file: {error}"),
-        Ok(value) if value["format"] != format => format!("it is not the header of a {format} file"),
-        Ok(value) if !(1..=newest).any(|version| value["version"] == version) => {
-            let known = if newest == 1 { "" } else { "up to " };
-            format!("its version is {}, and this program reads {known}{newest}", value["version"])
-        }
-        Ok(_) => return parse(line),
-    };
-    Err(Error::Invalid(cause))
+fn check_version(found: &Value, newest: u32) -> Result<(), Error> {
+    if (1..=newest).any(|version| *found == version) {
+        return Ok(());
+    }
+    let known = if newest == 1 { "" } else { "up to " };
+    Err(Error::Invalid(format!("its version is {found}, and this program reads {known}{newest}")))
 }

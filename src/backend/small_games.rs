@@ -47,10 +47,8 @@ pub fn flip(record: &[u8], FlipInput { input, ms, is_new }: FlipInput) -> Result
 
 /// Of a damaged record a player needs only the line, and not what the parser expected there.
 fn read(record: &[u8]) -> Result<Attempt, Error> {
-    if !Attempt::is_record(record) {
-        return refuse("that is not a record of the flip puzzle");
-    }
     match Attempt::from_bytes(record) {
+        Err(Error::Malformed(_)) => refuse("that is not a record of the flip puzzle"),
         Err(Error::InFile(Place::Line(line), cause)) if matches!(*cause, Error::Malformed(_)) => {
             refuse(format!("the record is damaged in line {line}"))
         }
