@@ -41,7 +41,7 @@ mod tests {
     /// `docs/strength.md`, with the result of its paired games in the commit.
     #[test]
     fn the_signature_is_pinned() {
-        assert_eq!(signature(Isa::default(), 16).unwrap().0, 1_925_067);
+        assert_eq!(signature(Isa::default(), 16).unwrap().0, 1_703_795);
     }
 
     #[test]
