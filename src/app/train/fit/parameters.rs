@@ -26,13 +26,16 @@ const PARTS: usize = 3;
 const PATTERN_DECAY: f32 = 1.0;
 const TABLE_DECAY: f32 = 0.2;
 const LAYER_DECAY: f32 = 0.01;
-/// The factor on the learning rate of the tensors of `rays`, beside the others.
-const HEAD_PACE: f32 = 6.0;
+/// The factor on the learning rate of the tensors of `rays`, where the start lacks them.
+/// Trained ones go without: at this pace their policy gets worse, and a long fit can diverge.
+const NEW_HEAD_PACE: f32 = 6.0;
 
 /// One tensor of one side.
 struct Group {
     tensor: Tensor,
     side: usize,
+    /// The factor on its learning rate.
+    pace: f32,
     own: Adam,
     table: Option<Factorisation>,
 }
@@ -56,13 +59,14 @@ impl Parameters {
     pub fn new(rule: Rule, start: Option<&Weights>, rng: &mut impl Rng) -> Self {
         let group = |(tensor, side): (Tensor, usize)| {
             let mut values = untrained(tensor, rng);
-            start.inspect(|weights| inherit(&mut values, tensor, side, weights));
+            let is_trained = start.is_some_and(|weights| inherit(&mut values, tensor, side, weights));
+            let pace = if !is_trained && TENSORS.contains(&tensor) { NEW_HEAD_PACE } else { 1.0 };
             let table = match tensor {
                 PATTERN => Some(Factorisation::new(&mut values, pattern_kinds())),
                 GATES | THREAT_GATES => Some(Factorisation::new(&mut values, gate_kinds())),
                 _ => None,
             };
-            Group { tensor, side, own: Adam::new(values), table }
+            Group { tensor, side, pace, own: Adam::new(values), table }
         };
         Self { rule, groups: ARCHITECTURE.tensors(side_count(rule)).map(group).collect() }
     }
@@ -80,7 +84,7 @@ impl Parameters {
     /// Writes the weights rounded as a file rounds them, so the fit sees what the engine will.
     #[inline(always)]
     pub fn write(&self, weights: &mut [f32]) {
-        for Group { tensor, side, own, table } in &self.groups {
+        for Group { tensor, side, own, table, .. } in &self.groups {
             let values = &mut weights[ARCHITECTURE.range(*tensor, *side)];
             values.copy_from_slice(&own.values);
             if let Some(Factorisation { start, shared, parts, .. }) = table {
@@ -101,11 +105,10 @@ impl Parameters {
     /// Takes one step against a gradient in the layout of a weight file.
     #[inline(always)]
     pub fn descend(&mut self, gradient: &[f32], step: Step) {
-        for Group { tensor, side, own, table } in &mut self.groups {
+        for Group { tensor, side, pace, own, table } in &mut self.groups {
             let (gradient, limit) =
                 (&gradient[ARCHITECTURE.range(*tensor, *side)], f32::from(tensor.limit) / tensor.one as f32);
-            let step =
-                Step { rate: step.rate * if TENSORS.contains(tensor) { HEAD_PACE } else { 1.0 }, ..step };
+            let step = Step { rate: step.rate * *pace, ..step };
             let Some(table) = table else {
                 own.step(step, gradient, LAYER_DECAY, limit);
                 continue;
@@ -151,14 +154,15 @@ fn untrained(tensor: Tensor, rng: &mut impl Rng) -> Vec<f32> {
     }
 }
 
-/// Copies as much as fits of the tensor of the same name, if the weights have one.
-fn inherit(values: &mut [f32], tensor: Tensor, side: usize, weights: &Weights) {
+/// Copies as much as fits of the tensor of the same name, and says whether the weights have one.
+fn inherit(values: &mut [f32], tensor: Tensor, side: usize, weights: &Weights) -> bool {
     let Some((old, _)) = weights.architecture().tensors(1).find(|(old, _)| old.name == tensor.name) else {
-        return;
+        return false;
     };
     for (row, known) in values.chunks_mut(tensor.columns).zip(weights.tensor(old, side).chunks(old.columns)) {
         row.iter_mut().zip(known).for_each(|(value, &known)| *value = f32::from(known) / old.one as f32);
     }
+    true
 }
 
 impl Factorisation {

@@ -11,6 +11,7 @@ use crate::app::train::Validation;
 use crate::app::train::tests::some_games;
 use crate::evaluate::features::side_count;
 use crate::evaluate::layout::{COMMON, PATTERN, TRUNK};
+use crate::evaluate::rays::layout::STEER;
 use crate::evaluate::{Architecture, Evaluator, Network, POLICY_UNIT, score};
 use crate::game::{Position, Rule};
 use crate::grid::Bitboard;
@@ -138,6 +139,22 @@ fn a_fit_keeps_the_stated_share_of_its_start() {
     assert!(start.iter().zip(plain).any(|(start, plain)| (start - plain).abs() > 8));
     for ((start, plain), kept) in start.iter().zip(plain).zip(kept) {
         assert!((start + 3 * plain - 4 * kept).abs() <= 2, "{start} {plain} {kept}");
+    }
+}
+
+#[test]
+fn only_a_head_that_the_start_lacks_learns_faster_than_the_trunk() {
+    for (architecture, pace) in [(Architecture::Cell, 6.0), (ARCHITECTURE, 1.0)] {
+        let start = noise(architecture, Rule::Freestyle);
+        let mut parameters = Parameters::new(Rule::Freestyle, Some(&start), &mut Pcg64::seed_from_u64(1));
+        let before = parameters.floats();
+        parameters.descend(&vec![1.0; before.len()], Step { number: 1, rate: 0.05, scale: 1.0 });
+        let after = parameters.floats();
+        let [head, trunk] = [STEER, TRUNK].map(|tensor| {
+            let range = ARCHITECTURE.range(tensor, 0);
+            range.clone().map(|at| before[at] - after[at]).sum::<f32>() / range.len() as f32
+        });
+        assert!((head / trunk / pace - 1.0).abs() < 0.1, "{head} and {trunk}");
     }
 }
 
